@@ -1,0 +1,108 @@
+/* The border between generated code and the runtime. Programs call the typed launchers instead.
+ *
+ * A generated file describes each kernel with an ocl2c_kernel. Built with -DOCL2C_PLUGIN, it leaves out the typed
+ * launchers, needs libm alone and exports `const ocl2c_module ocl2c_plugin` for a host that loads it with dlopen.
+ */
+#ifndef OCL2C_KERNEL_H
+#define OCL2C_KERNEL_H
+
+#include <ocl2c/ocl2c.h>
+
+#define OCL2C_ABI_VERSION 1
+#define OCL2C_UNKNOWN_BYTES SIZE_MAX
+
+enum {
+    OCL2C_MAX_GROUP_ITEMS = 8192,
+    OCL2C_SCRATCH_ALIGNMENT = 128,
+    OCL2C_SCRATCH_MARGIN = 4096, /* readable, writable bytes before and after a thread's scratch memory */
+    OCL2C_MAX_GANG_ITEMS = 256,
+};
+
+typedef enum ocl2c_parameter_kind {
+    OCL2C_PARAMETER_VALUE, /* a scalar, vector or struct */
+    OCL2C_PARAMETER_BUFFER,
+    OCL2C_PARAMETER_LOCAL,
+    OCL2C_PARAMETER_IMAGE,
+    OCL2C_PARAMETER_SAMPLER,
+} ocl2c_parameter_kind;
+
+typedef struct ocl2c_parameter {
+    const char *name;
+    const char *type; /* of the value or the pointee, as OpenCL C spells it: "float4", "Body", "image2d_t" */
+    ocl2c_parameter_kind kind;
+    char element_kind;    /* 'i', 'u' or 'f' as in NumPy; 'V' for a struct, void, image or sampler */
+    size_t element_bytes; /* of one component; zero for 'V' */
+    size_t bytes;         /* of the value or the pointee; zero for void */
+    int is_read, is_written;
+} ocl2c_parameter;
+
+/* A buffer is its start and size; a value, ocl2c_image or ocl2c_sampler is its address and size; local memory is
+ * NULL and its size. A work-group gets its local memory's address, and images with their pitches filled in. */
+typedef struct ocl2c_argument {
+    void *data;
+    size_t bytes;
+} ocl2c_argument;
+
+/* One work-group. Dimensions that the range lacks have size 1 and id 0. */
+typedef struct ocl2c_group {
+    size_t dimensions;
+    size_t global_size[3], global_offset[3], enqueued_size[3], count[3];
+    size_t id[3], size[3];
+    size_t first[3];             /* the global id of its first work-item */
+    unsigned char *local_memory; /* the kernel's own variables, then its local arguments */
+    size_t local_bytes;
+    unsigned char *private_memory;
+    size_t private_bytes;
+    /* Fails the launch with OCL2C_CHECK_FAILED. The first message stands, and no more work-groups start. */
+    void (*report)(const struct ocl2c_group *group, const char *format, ...);
+    void *launch; /* the runtime's own */
+} ocl2c_group;
+
+enum {
+    OCL2C_ASSUMES_SMALL_IDS = 1, /* global offset + global size < 2^31 in every dimension */
+    OCL2C_ASSUMES_DISJOINT = 2,  /* no written buffer or image overlaps another */
+};
+
+typedef enum ocl2c_cpu { OCL2C_CPU_ANY, OCL2C_CPU_AVX2, OCL2C_CPU_AVX512 } ocl2c_cpu;
+
+/* One translation of a kernel. */
+typedef struct ocl2c_version {
+    void (*run_group)(const ocl2c_group *group, const ocl2c_argument *arguments);
+    unsigned assumptions;
+    ocl2c_cpu cpu;
+    size_t local_bytes; /* of the kernel's own variables */
+    /* Private memory is gang_bytes + item_bytes * (the group's work-items, rounded up to a multiple of 64). */
+    size_t gang_bytes, item_bytes;
+    size_t gang[3]; /* work-items that run together; groups that the runtime shapes are multiples where possible */
+    size_t tile[3]; /* the group that suits the cache; all zero if any will do */
+    size_t cost;    /* rough scalar operations per work-item; zero if a loop of unknown length decides it */
+} ocl2c_version;
+
+enum {
+    OCL2C_KERNEL_SEES_GROUPS = 1, /* without it, the runtime may cut the range into groups of any shape and size */
+    OCL2C_KERNEL_NON_UNIFORM = 2, /* the local size need not divide the global size */
+    OCL2C_KERNEL_PRINTS = 4,
+    OCL2C_KERNEL_CHECKED = 8, /* needs the size of every buffer */
+};
+
+typedef struct ocl2c_kernel {
+    const char *name;
+    unsigned flags;
+    size_t required_size[3]; /* reqd_work_group_size, or zeros */
+    size_t parameter_count;
+    const ocl2c_parameter *parameters;
+    size_t version_count;
+    const ocl2c_version *versions; /* the first whose assumptions and CPU hold runs; the last always holds */
+} ocl2c_kernel;
+
+typedef struct ocl2c_module {
+    int abi_version;
+    size_t kernel_count;
+    const ocl2c_kernel *const *kernels;
+} ocl2c_module;
+
+/* Runs every work-item of `range` and returns when all are done. Any number of threads may call it at once. */
+OCL2C_API ocl2c_status ocl2c_launch(const ocl2c_kernel *kernel, const ocl2c_range *range,
+                                    const ocl2c_argument *arguments);
+
+#endif

@@ -1,0 +1,47 @@
+/* One translation: its options, its memory and its way out on an error. */
+#ifndef OCL2C_COMPILATION_H
+#define OCL2C_COMPILATION_H
+
+#include "support/arena.h"
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* A place in the user's source. Code from the built-in library has no file. */
+typedef struct Location {
+    const char *file;
+    int line, column;
+} Location;
+
+typedef struct Options {
+    const char *input;
+    const char *output, *header; /* paths of the .c and .h files; the C includes the header by its base name */
+    const char *prefix;          /* starts every public name; never NULL */
+    StringList clang_arguments;  /* -D, -U, -I, -cl-*, -w, -Werror, each as one word */
+    bool scalar, checked, line_directives, multi_target, standalone, mex, explain;
+    bool verify;            /* check the IR after every pass */
+    const char *dump_after; /* a pass's name, or "all" */
+    StringList disabled;    /* names of optimisations */
+} Options;
+
+typedef struct Compilation {
+    Arena arena;
+    Options options;
+    FILE *messages;
+    jmp_buf on_error;
+    StringList dependencies; /* the input and the files it includes, less the compiler's own */
+    bool relaxed_math;       /* the user allows reassociation and ignores NaN */
+} Compilation;
+
+/* Prints "file:line:column: error: ..." with the line and a caret, and jumps to `on_error`. */
+_Noreturn void fail(Compilation *compilation, Location location, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Prints "file:line:column: remark: ..." under --explain, once for each place and text. */
+void remark(Compilation *compilation, Location location, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Whether the named optimisation is still on. */
+bool is_enabled(const Compilation *compilation, const char *optimisation);
+
+#endif

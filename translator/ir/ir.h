@@ -1,0 +1,188 @@
+/* The intermediate representation: structured control flow over scalar values.
+ *
+ * A node is an operation and the value that it gives. A value is visible from its node to the end of its block, as in
+ * C. What changes lives in a Variable, or in an Object if it needs an address.
+ */
+#ifndef OCL2C_IR_IR_H
+#define OCL2C_IR_IR_H
+
+#include "compilation.h"
+#include "ir/type.h"
+
+typedef enum Op {
+#define OP(enumerator, name, operands, traits, symbol) OP_##enumerator,
+#include "ir/ops.def"
+#undef OP
+    OP_COUNT
+} Op;
+
+enum { PURE = 1, COMMUTES = 2, COMPARES = 4, READS = 8, WRITES = 16, NESTS = 32 };
+
+typedef struct OpInfo {
+    const char *name;
+    int operands;
+    unsigned traits;
+    const char *symbol;
+} OpInfo;
+
+extern const OpInfo op_info[OP_COUNT];
+
+typedef enum Query {
+    /* Of dimension `index`, from 0 to 2. */
+    QUERY_GLOBAL_ID,
+    QUERY_LOCAL_ID,
+    QUERY_GROUP_ID,
+    QUERY_LOCAL_SIZE,
+    QUERY_ENQUEUED_SIZE,
+    QUERY_GROUP_COUNT,
+    QUERY_GLOBAL_SIZE,
+    QUERY_GLOBAL_OFFSET,
+    QUERY_GROUP_FIRST,
+    /* Of the launch. */
+    QUERY_DIMENSIONS,
+    QUERY_ARGUMENT_BYTES, /* of kernel parameter `index` */
+    /* Where scratch memory lies. A private object whose address becomes a number lies there too. */
+    QUERY_LOCAL_MEMORY,
+    QUERY_LOCAL_BYTES,
+    QUERY_PRIVATE_MEMORY,
+    QUERY_PRIVATE_BYTES,
+    QUERY_COUNT
+} Query;
+
+typedef enum Atomic {
+    ATOMIC_ADD,
+    ATOMIC_SUB,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_MIN,
+    ATOMIC_MAX,
+    ATOMIC_EXCHANGE,
+    ATOMIC_SWAP, /* compare and swap */
+} Atomic;
+
+typedef struct Node Node;
+typedef struct Function Function;
+typedef struct Object Object;
+typedef LIST(Node *) NodeList;
+
+typedef struct Block {
+    Node *first, *last;
+    Node *owner; /* NULL for a function's body */
+} Block;
+
+typedef struct Variable {
+    int id;
+    const char *name;
+    Scalar type;
+} Variable;
+
+/* An address inside an object's initial bytes. */
+typedef struct Relocation {
+    int64_t offset;
+    Object *target;
+    int64_t addend;
+} Relocation;
+
+/* Named memory. Private and local objects belong to a function; global and constant ones to the module. */
+struct Object {
+    int id;
+    const char *name;
+    const Type *type;
+    Space space;
+    int64_t alignment;
+    Location location;
+    unsigned char *initial; /* type->bytes of them; NULL for zeros, and for private and local objects */
+    LIST(Relocation) relocations;
+    bool is_string;
+};
+
+struct Node {
+    Op op;
+    Scalar type; /* of the result; VOID if it has none */
+    int id;      /* unique in its function, and below the function's node_count */
+    int operand_count;
+    Node **operands;
+    Block *parent;
+    Node *previous, *next;
+    Location location;
+    const char *name; /* from the source, if it has one there */
+    union {
+        uint64_t bits;      /* CONSTANT: an integer extended by its sign, or a float's own bits */
+        int64_t scale;      /* OFFSET */
+        Variable *variable; /* GET, SET */
+        Object *object;     /* ADDRESS */
+        Function *callee;   /* CALL */
+        const char *symbol; /* CALL_MATH, CALL_C */
+        Node *target;       /* BREAK, GOTO */
+        Query query;        /* QUERY */
+        Atomic atomic;      /* ATOMIC */
+    };
+    int index;               /* PARAMETER, QUERY */
+    Space space;             /* LOAD, STORE, ATOMIC */
+    bool is_volatile;        /* LOAD, STORE */
+    bool never_overflows;    /* a signed ADD, SUB, MUL or NEG of the source, whose overflow OpenCL leaves undefined */
+    Block *body, *otherwise; /* IF, LOOP, BLOCK */
+};
+
+/* A parameter as the kernel's caller sees it. */
+typedef struct KernelParameter {
+    const char *name;
+    const Type *type;
+    Location location;
+    bool is_restrict;
+    bool is_read, is_written; /* of a buffer or image; found by a pass */
+} KernelParameter;
+
+/* Parameters and the result are scalars: a vector is passed as its components, a struct by the address of a copy, and
+ * either is returned through a pointer. A kernel is never called, and has one PARAMETER per KernelParameter: the value
+ * of a scalar, sampler, pointer or image, and the address of the caller's read-only vector or struct. */
+struct Function {
+    const char *name;
+    Location location;
+    NodeList parameters;
+    Variable *result; /* holds the return value at the end of the body; NULL for void */
+    Block body;
+    LIST(Variable *) variables; /* indexed by id */
+    LIST(Object *) objects;     /* indexed by id */
+    int node_count;
+    bool is_library; /* a built-in: it ends, and reads only valid memory, whatever numbers it is given */
+    bool is_kernel;
+    LIST(KernelParameter) signature;
+    uint64_t required_size[3];
+};
+
+typedef struct Module {
+    Compilation *compilation;
+    LIST(Function *) functions; /* callees before their callers, kernels in the source's order */
+    LIST(Object *) objects;     /* indexed by id */
+    bool allows_non_uniform_groups;
+} Module;
+
+static inline bool has_trait(const Node *node, unsigned traits)
+{
+    return (op_info[node->op].traits & traits) != 0;
+}
+
+/* The loop's body may remove or move `node`. */
+#define FOR_EACH_NODE(node, block) \
+    for (Node *node = (block)->first, *node##_next = node ? node->next : NULL; node; \
+         node = node##_next, node##_next = node ? node->next : NULL)
+
+/* Visits every node inside `block`, each before those nested in it. The loop's body must leave `node` in place. */
+#define FOR_EACH_NESTED(node, block) for (Node *node = (block)->first; node; node = next_nested(node, block))
+Node *next_nested(const Node *node, const Block *root);
+
+/* A NULL `before` means the end of the block. */
+void insert_node(Block *block, Node *before, Node *node);
+void remove_node(Node *node);
+/* Moves the nodes from `first` up to, but not including, `end` (NULL: the rest of their block). */
+void move_nodes(Node *first, const Node *end, Block *block, Node *before);
+/* Whether `node` stands inside `ancestor`, at any depth. */
+bool is_inside(const Node *node, const Node *ancestor);
+
+Variable *add_variable(Arena *arena, Function *function, const char *name, Scalar type);
+/* Adds it to `function`, or to the module if the space is global or constant. */
+Object *add_object(Module *module, Function *function, const char *name, const Type *type, Space space);
+
+#endif
