@@ -1,0 +1,129 @@
+#include "ir/print.h"
+
+#include "ir/constant.h"
+
+#include <inttypes.h>
+
+static const char *const space_names[] = {
+    [SPACE_PRIVATE] = "private", [SPACE_GLOBAL] = "global",   [SPACE_CONSTANT] = "constant",
+    [SPACE_LOCAL] = "local",     [SPACE_GENERIC] = "generic",
+};
+
+static const char *const query_names[QUERY_COUNT] = {
+    [QUERY_GLOBAL_ID] = "global_id",
+    [QUERY_LOCAL_ID] = "local_id",
+    [QUERY_GROUP_ID] = "group_id",
+    [QUERY_LOCAL_SIZE] = "local_size",
+    [QUERY_ENQUEUED_SIZE] = "enqueued_size",
+    [QUERY_GROUP_COUNT] = "group_count",
+    [QUERY_GLOBAL_SIZE] = "global_size",
+    [QUERY_GLOBAL_OFFSET] = "global_offset",
+    [QUERY_GROUP_FIRST] = "group_first",
+    [QUERY_DIMENSIONS] = "dimensions",
+    [QUERY_ARGUMENT_BYTES] = "argument_bytes",
+    [QUERY_LOCAL_MEMORY] = "local_memory",
+    [QUERY_LOCAL_BYTES] = "local_bytes",
+    [QUERY_PRIVATE_MEMORY] = "private_memory",
+    [QUERY_PRIVATE_BYTES] = "private_bytes",
+};
+
+static const char *const atomic_names[] = {
+    [ATOMIC_ADD] = "add",   [ATOMIC_SUB] = "sub", [ATOMIC_AND] = "and",           [ATOMIC_OR] = "or",
+    [ATOMIC_XOR] = "xor",   [ATOMIC_MIN] = "min", [ATOMIC_EXCHANGE] = "exchange", [ATOMIC_MAX] = "max",
+    [ATOMIC_SWAP] = "swap",
+};
+
+static const char *or_empty(const char *name)
+{
+    return name ? name : "";
+}
+
+static void print_value(const Node *node, FILE *out)
+{
+    if (!node)
+        fputs("NULL", out);
+    else if (node->op != OP_CONSTANT)
+        fprintf(out, "%%%d", node->id);
+    else if (is_float(node->type))
+        fprintf(out, "%.*g:%s", node->type == F32 ? 9 : 17, float_value(node), scalar_name(node->type));
+    else
+        fprintf(out, is_signed(node->type) ? "%" PRId64 ":%s" : "%" PRIu64 ":%s", node->bits, scalar_name(node->type));
+}
+
+/* What the node refers to besides its operands. */
+static void print_subject(const Node *node, FILE *out)
+{
+    switch (node->op) {
+    case OP_ADDRESS: fprintf(out, " @%s.%d", or_empty(node->object->name), node->object->id); break;
+    case OP_QUERY: fprintf(out, " %s(%d)", or_empty(query_names[node->query]), node->index); break;
+    case OP_GET:
+    case OP_SET: fprintf(out, " $%s.%d", or_empty(node->variable->name), node->variable->id); break;
+    case OP_CALL: fprintf(out, " %s", node->callee->name); break;
+    case OP_CALL_MATH:
+    case OP_CALL_C: fprintf(out, " %s", node->symbol); break;
+    case OP_BREAK:
+    case OP_GOTO: fprintf(out, " #%d", node->target ? node->target->id : -1); break;
+    case OP_LOOP:
+    case OP_BLOCK:
+    case OP_LABEL: fprintf(out, " #%d", node->id); break;
+    case OP_ATOMIC: fprintf(out, " %s %s", atomic_names[node->atomic], space_names[node->space]); break;
+    case OP_LOAD:
+    case OP_STORE: fprintf(out, "%s %s", node->is_volatile ? " volatile" : "", space_names[node->space]); break;
+    default: fputs(node->never_overflows ? " never_overflows" : "", out);
+    }
+}
+
+static void print_block(const Block *block, int depth, FILE *out);
+
+static void print_node(const Node *node, int depth, FILE *out)
+{
+    fprintf(out, "%*s", 2 * depth, "");
+    if (node->type != VOID)
+        fprintf(out, "%%%d:%s = ", node->id, scalar_name(node->type));
+    fputs(op_info[node->op].name, out);
+    print_subject(node, out);
+    for (int i = 0; i < node->operand_count; i++) {
+        fputs(i ? ", " : " ", out);
+        print_value(node->operands[i], out);
+    }
+    if (node->op == OP_OFFSET)
+        fprintf(out, " * %" PRId64, node->scale);
+    if (node->body)
+        print_block(node->body, depth, out);
+    if (node->otherwise && node->otherwise->first) {
+        fputs(" else", out);
+        print_block(node->otherwise, depth, out);
+    }
+    if (node->name)
+        fprintf(out, "  ; %s", node->name);
+    fputc('\n', out);
+}
+
+static void print_block(const Block *block, int depth, FILE *out)
+{
+    fputs(" {\n", out);
+    for (const Node *node = block->first; node; node = node->next)
+        print_node(node, depth + 1, out);
+    fprintf(out, "%*s}", 2 * depth, "");
+}
+
+void print_function(const Function *function, FILE *out)
+{
+    fprintf(out, "%s %s(", function->is_kernel ? "kernel" : "function", function->name);
+    for (int i = 0; i < function->parameters.count; i++) {
+        const Node *parameter = function->parameters.items[i];
+        fprintf(out, "%s%%%d:%s %s", i ? ", " : "", parameter->id, scalar_name(parameter->type),
+                or_empty(parameter->name));
+    }
+    fputc(')', out);
+    if (function->result)
+        fprintf(out, " -> $%s.%d", or_empty(function->result->name), function->result->id);
+    for (int i = 0; i < function->objects.count; i++) {
+        const Object *object = function->objects.items[i];
+        if (object)
+            fprintf(out, "\n  %s @%s.%d: %" PRId64 " bytes", space_names[object->space], or_empty(object->name),
+                    object->id, object->type->bytes);
+    }
+    print_block(&function->body, 0, out);
+    fputs("\n\n", out);
+}
