@@ -3,6 +3,7 @@
 #define OCL2C_COMPILATION_H
 
 #include "support/arena.h"
+#include "support/table.h"
 
 #include <setjmp.h>
 #include <stdbool.h>
@@ -32,6 +33,7 @@ typedef struct Compilation {
     jmp_buf on_error;
     StringList dependencies; /* the input and the files it includes, less the compiler's own */
     bool relaxed_math;       /* the user allows reassociation and ignores NaN */
+    Table remarks;           /* those already printed */
 } Compilation;
 
 /* Prints "file:line:column: error: ..." with the line and a caret, and jumps to `on_error`. */
