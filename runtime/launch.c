@@ -1,0 +1,78 @@
+/* A launch from start to end: check it, pick a version of the kernel, shape its groups and run them. */
+#include "runtime.h"
+
+#include <stdio.h>
+
+/* The features are those that ocl2c/simd/target.h compiles for. */
+static bool ocl2c_cpu_runs(ocl2c_cpu cpu)
+{
+    if (cpu == OCL2C_CPU_ANY)
+        return true;
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
+        return false;
+    return cpu == OCL2C_CPU_AVX2 || (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                                     __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"));
+#else
+    return false;
+#endif
+}
+
+static bool ocl2c_ids_are_small(const ocl2c_group *group)
+{
+    for (int d = 0; d < 3; d++)
+        if (group->global_offset[d] + group->global_size[d] > INT32_MAX)
+            return false;
+    return true;
+}
+
+static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job, const ocl2c_range *range)
+{
+    const ocl2c_version *version = job->kernel->versions;
+    const ocl2c_version *last = version + job->kernel->version_count - 1;
+    if (version == last)
+        return last;
+    unsigned facts = ocl2c_ids_are_small(&job->group) ? OCL2C_ASSUMES_SMALL_IDS : 0;
+    if (range->disjoint || ocl2c_arguments_are_disjoint(job))
+        facts |= OCL2C_ASSUMES_DISJOINT;
+    while (version != last && ((version->assumptions & ~facts) || !ocl2c_cpu_runs(version->cpu)))
+        version++;
+    return version;
+}
+
+static ocl2c_status ocl2c_plan_job(ocl2c_job *job, const ocl2c_range *range)
+{
+    ocl2c_status status = ocl2c_check_arguments(job);
+    if (status != OCL2C_SUCCESS)
+        return status;
+    job->version = ocl2c_choose_version(job, range);
+    job->threads = ocl2c_choose_threads(job, range->threads);
+    ocl2c_shape_groups(job);
+    return ocl2c_measure_scratch(job);
+}
+
+OCL2C_API ocl2c_status ocl2c_launch(const ocl2c_kernel *kernel, const ocl2c_range *range,
+                                    const ocl2c_argument *arguments)
+{
+    ocl2c_job job = {.kernel = kernel, .arguments = arguments, .error = ocl2c_error_buffer()};
+    job.group.report = ocl2c_report;
+    job.group.launch = &job;
+
+    ocl2c_status status = ocl2c_take_range(&job, range);
+    if (status != OCL2C_SUCCESS || job.item_count == 0)
+        return status;
+    status = ocl2c_plan_job(&job, range);
+    if (status != OCL2C_SUCCESS)
+        return status;
+
+    ocl2c_worker caller;
+    if (!ocl2c_prepare_worker(&job, &caller))
+        return ocl2c_fail(&job, OCL2C_OUT_OF_MEMORY, "the system refused %zu bytes of local and private memory",
+                          job.group.local_bytes + job.group.private_bytes);
+    ocl2c_run_job(&job, &caller);
+    if (kernel->flags & OCL2C_KERNEL_PRINTS)
+        fflush(stdout);
+    return atomic_load(&job.failed) ? OCL2C_CHECK_FAILED : OCL2C_SUCCESS;
+}

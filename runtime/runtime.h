@@ -1,0 +1,78 @@
+/* What the runtime's files share. Standalone output joins them into one file with the kernels, hence the prefixes. */
+#ifndef OCL2C_RUNTIME_H
+#define OCL2C_RUNTIME_H
+
+#include <ocl2c/kernel.h>
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+enum {
+    OCL2C_MAX_LOCAL_BYTES = 64 << 20,  /* per work-group */
+    OCL2C_MAX_PRIVATE_BYTES = 1 << 30, /* per thread */
+    OCL2C_MAX_THREADS = 1024,
+    OCL2C_ERROR_BYTES = 1024,
+};
+
+/* One launch, filled in step by step. */
+typedef struct ocl2c_job {
+    const ocl2c_kernel *kernel;
+    const ocl2c_argument *arguments;
+    const ocl2c_version *version;
+    ocl2c_group group; /* the fields that all its groups share */
+    size_t item_count, group_count;
+    int threads;
+    atomic_bool failed;
+    char *error; /* the launching thread's message */
+} ocl2c_job;
+
+/* What one thread hands to each group that it runs. */
+typedef struct ocl2c_worker {
+    ocl2c_group group;
+    const ocl2c_argument *arguments;
+} ocl2c_worker;
+
+static inline size_t ocl2c_smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t ocl2c_divide_up(size_t a, size_t b)
+{
+    return a <= b ? a != 0 : (a - 1) / b + 1;
+}
+
+static inline size_t ocl2c_round_up(size_t a, size_t multiple)
+{
+    return (a + multiple - 1) / multiple * multiple;
+}
+
+static inline size_t ocl2c_volume(const size_t size[3])
+{
+    return size[0] * size[1] * size[2];
+}
+
+/* error.c */
+OCL2C_API char *ocl2c_error_buffer(void);
+OCL2C_API ocl2c_status ocl2c_fail(const ocl2c_job *job, ocl2c_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+OCL2C_API void ocl2c_report(const ocl2c_group *group, const char *format, ...);
+
+/* range.c */
+OCL2C_API ocl2c_status ocl2c_take_range(ocl2c_job *job, const ocl2c_range *range);
+OCL2C_API void ocl2c_shape_groups(ocl2c_job *job);
+
+/* arguments.c */
+OCL2C_API ocl2c_status ocl2c_check_arguments(const ocl2c_job *job);
+OCL2C_API bool ocl2c_arguments_are_disjoint(const ocl2c_job *job);
+OCL2C_API ocl2c_image ocl2c_image_with_pitches(const ocl2c_image *image);
+
+/* scratch.c */
+OCL2C_API ocl2c_status ocl2c_measure_scratch(ocl2c_job *job);
+OCL2C_API bool ocl2c_prepare_worker(const ocl2c_job *job, ocl2c_worker *worker);
+
+/* threads.c */
+OCL2C_API int ocl2c_choose_threads(const ocl2c_job *job, int requested);
+OCL2C_API void ocl2c_run_job(ocl2c_job *job, ocl2c_worker *caller);
+
+#endif
