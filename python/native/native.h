@@ -1,0 +1,61 @@
+/* The parts of ocl2c._native, the extension that checks a launch's arguments and hands them to the runtime. */
+#ifndef OCL2C_PYTHON_NATIVE_H
+#define OCL2C_PYTHON_NATIVE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <ocl2c/kernel.h>
+#include <stdbool.h>
+
+/* The classes of ocl2c._types. */
+typedef struct Classes {
+    PyObject *local_memory, *image, *sampler, *check_error;
+} Classes;
+
+/* One argument on its way to a kernel, and what keeps its memory alive until the launch is over. */
+typedef struct Binding {
+    const ocl2c_kernel *kernel;
+    const ocl2c_parameter *parameter;
+    ocl2c_argument *argument;
+    Py_buffer view;
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+        float f32;
+        double f64;
+        ocl2c_image image;
+        ocl2c_sampler sampler;
+    } storage;
+} Binding;
+
+/* Functions that return bool have set a Python exception when they return false. */
+
+/* arguments.c */
+bool bind_argument(Binding *binding, PyObject *value, const Classes *classes);
+/* Raises `exception` with "kernel(): argument 'name' " before the message. */
+bool refuse(const Binding *binding, PyObject *exception, const char *format, ...);
+/* Replaces the pending exception with one that names the argument and quotes it. */
+bool refuse_for_pending_error(const Binding *binding, PyObject *exception);
+
+/* scalars.c and pointers.c */
+bool bind_scalar(Binding *binding, PyObject *value);
+bool bind_pointer(Binding *binding, PyObject *value);
+
+/* views.c */
+extern PyTypeObject tensor_type;
+bool is_array(PyObject *object);
+/* Views the memory of an object that has the buffer protocol or DLPack. */
+bool acquire_view(PyObject *object, Py_buffer *view);
+/* NumPy's letter for the items: b, i, u, f, c, O or V. '>' stands for any item of foreign byte order. */
+char item_kind(const Py_buffer *view);
+/* Whether every field of the view's structured items is a number of this kind and size. */
+bool has_only_fields_of(const Py_buffer *view, char kind, size_t bytes);
+
+/* kernel.c */
+extern PyTypeObject kernel_type;
+PyObject *new_kernel(const ocl2c_kernel *kernel, PyObject *library, PyObject *program, const Classes *classes);
+
+#endif
