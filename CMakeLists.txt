@@ -48,6 +48,10 @@ target_link_libraries(ocl2c_translator PUBLIC ocl2c_libclang Threads::Threads m)
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/harness/CMakeLists.txt)
     add_subdirectory(harness)
+else()
+    file(CONFIGURE OUTPUT no_harness.c CONTENT "_Bool is_harness_command() { return 0; } int harness_main() { return 1; }")
+    add_library(ocl2c_harness STATIC ${PROJECT_BINARY_DIR}/no_harness.c)
+    target_include_directories(ocl2c_harness PUBLIC harness)
 endif()
 
 file(GLOB parts CONFIGURE_DEPENDS translator/cli/main.c)

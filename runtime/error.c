@@ -4,13 +4,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-OCL2C_API char *ocl2c_error_buffer(void)
+/* Not OCL2C_API: all the standalone files in a program share these two. */
+char *ocl2c_error_buffer(void)
 {
     static _Thread_local char message[OCL2C_ERROR_BYTES];
     return message;
 }
 
-OCL2C_API const char *ocl2c_last_error(void)
+const char *ocl2c_last_error(void)
 {
     return ocl2c_error_buffer();
 }

@@ -53,7 +53,7 @@ static inline size_t ocl2c_volume(const size_t size[3])
 }
 
 /* error.c */
-OCL2C_API char *ocl2c_error_buffer(void);
+char *ocl2c_error_buffer(void);
 OCL2C_API ocl2c_status ocl2c_fail(const ocl2c_job *job, ocl2c_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 OCL2C_API void ocl2c_report(const ocl2c_group *group, const char *format, ...);

@@ -8,6 +8,11 @@
 
 #include <ocl2c/ocl2c.h>
 
+/* Standalone output makes the runtime static. */
+#ifndef OCL2C_API
+#define OCL2C_API
+#endif
+
 #define OCL2C_ABI_VERSION 1
 #define OCL2C_UNKNOWN_BYTES SIZE_MAX
 

@@ -135,3 +135,12 @@ const char *unreserved_name(Arena *arena, const char *name, bool (*is_reserved)(
     const char *suffixed = arena_format(arena, "%s_", name);
     return is_reserved(suffixed) ? arena_format(arena, "user_%s_", name) : suffixed;
 }
+
+const char *claim_name(Arena *arena, Table *taken, const char *name, bool (*is_reserved)(const char *))
+{
+    const char *wanted = name = unreserved_name(arena, name, is_reserved);
+    for (int number = 2; table_get(taken, name); number++)
+        name = arena_format(arena, "%s_%d", wanted, number);
+    table_put(arena, taken, name, taken);
+    return name;
+}

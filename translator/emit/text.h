@@ -2,7 +2,7 @@
 #ifndef OCL2C_EMIT_TEXT_H
 #define OCL2C_EMIT_TEXT_H
 
-#include "support/arena.h"
+#include "support/table.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -22,5 +22,8 @@ bool is_reserved_name(const char *name);
 
 /* `name`, or a close one if `is_reserved` holds for it. */
 const char *unreserved_name(Arena *arena, const char *name, bool (*is_reserved)(const char *));
+
+/* The same, but also unlike the names in `taken`, which it joins. */
+const char *claim_name(Arena *arena, Table *taken, const char *name, bool (*is_reserved)(const char *));
 
 #endif

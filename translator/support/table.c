@@ -1,14 +1,18 @@
 #include "support/table.h"
 
-#include <stdint.h>
 #include <string.h>
+
+uint32_t hash_text(const char *text)
+{
+    uint64_t hash = 0;
+    for (const char *c = text; *c; c++)
+        hash = (hash + (unsigned char)*c) * 0x9E3779B97F4A7C15U;
+    return (uint32_t)(hash >> 32);
+}
 
 static TableEntry *find_entry(const Table *table, const char *key)
 {
-    uint64_t hash = 0;
-    for (const char *c = key; *c; c++)
-        hash = (hash + (unsigned char)*c) * 0x9E3779B97F4A7C15U;
-    for (size_t slot = hash >> 32;; slot++) {
+    for (size_t slot = hash_text(key);; slot++) {
         TableEntry *entry = &table->entries[slot & (table->capacity - 1)];
         if (!entry->key || strcmp(entry->key, key) == 0)
             return entry;

@@ -4,6 +4,8 @@
 
 #include "support/arena.h"
 
+#include <stdint.h>
+
 typedef struct TableEntry {
     const char *key;
     void *value;
@@ -15,6 +17,7 @@ typedef struct Table {
     size_t count, capacity;
 } Table;
 
+uint32_t hash_text(const char *text);
 void *table_get(const Table *table, const char *key);
 void table_put(Arena *arena, Table *table, const char *key, void *value);
 

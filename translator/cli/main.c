@@ -1,0 +1,60 @@
+#include "cli/depfile.h"
+#include "cli/options.h"
+#include "cli/outputs.h"
+#include "commands.h"
+#include "translate.h"
+
+#include <stdlib.h>
+
+static void print_help(void)
+{
+    puts("Usage: ocl2c [OPTION]... KERNEL.cl [-o KERNEL.c]\n"
+         "       ocl2c COMMAND [--help | ARGUMENT...]\n"
+         "Translates OpenCL C into C with SIMD and OpenMP, and a header with one launcher for each kernel.\n"
+         "\nCommands: run, check, bench, devices, describe, export, import\n"
+         "\nOptions:");
+    print_options(stdout);
+}
+
+static bool translate_to_files(Compilation *compilation, const Request *request)
+{
+    Translation translation;
+    if (!translate(compilation, &translation))
+        return false;
+    if (setjmp(compilation->on_error))
+        return false;
+    Arena *arena = &compilation->arena;
+    OutputList outputs = {0};
+    APPEND(arena, outputs, (Output){compilation->options.output, translation.source, request->output_is_implied});
+    if (translation.header)
+        APPEND(arena, outputs, (Output){compilation->options.header, translation.header, true});
+    if (request->depfile)
+        APPEND(arena, outputs, (Output){request->depfile, dependency_rule(compilation, request), false});
+    write_outputs(compilation, outputs);
+    return true;
+}
+
+static bool run_command_line(Compilation *compilation, int argc, char **argv)
+{
+    if (setjmp(compilation->on_error))
+        return false;
+    Request request;
+    parse_options(compilation, &request, argc, argv);
+    if (request.help)
+        print_help();
+    else if (request.version)
+        puts("ocl2c " OCL2C_VERSION);
+    else
+        return translate_to_files(compilation, &request);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && is_harness_command(argv[1]))
+        return harness_main(argc, argv);
+    Compilation compilation = {.messages = stderr};
+    bool has_succeeded = run_command_line(&compilation, argc, argv);
+    arena_free(&compilation.arena);
+    return has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

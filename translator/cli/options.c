@@ -1,0 +1,213 @@
+#include "cli/options.h"
+
+#include "cli/outputs.h"
+#include "passes/pipeline.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+typedef struct Settings {
+    Options options;
+    Request request;
+} Settings;
+
+typedef enum OptionKind {
+    OPTION_SWITCH,    /* sets a bool */
+    OPTION_TEXT,      /* sets a string */
+    OPTION_LIST,      /* adds to a StringList */
+    OPTION_FOR_CLANG, /* joins clang_arguments as one word */
+} OptionKind;
+
+typedef struct Option {
+    const char *name;  /* a pattern, if it takes no value */
+    const char *value; /* what help calls it; NULL if it takes none */
+    OptionKind kind;
+    size_t field;
+    const char *help;
+} Option;
+
+#define AT(field) offsetof(Settings, field)
+
+static const Option known_options[] = {
+    {"-o", "FILE", OPTION_TEXT, AT(options.output), "write the C to FILE and its header beside it; - is stdout"},
+    {"--prefix", "WORD", OPTION_TEXT, AT(options.prefix), "start the names of launchers and structs with WORD"},
+    {"--standalone", NULL, OPTION_SWITCH, AT(options.standalone), "write files that build without ocl2c installed"},
+    {"--mex", NULL, OPTION_SWITCH, AT(options.mex), "write one file that builds as a MATLAB or Octave function"},
+    {"--multi-target", NULL, OPTION_SWITCH, AT(options.multi_target),
+     "choose among baseline x86-64, AVX2 and AVX-512 at run time"},
+    {"-D", "NAME[=VALUE]", OPTION_FOR_CLANG, 0, "define a macro"},
+    {"-U", "NAME", OPTION_FOR_CLANG, 0, "undefine a macro"},
+    {"-I", "FOLDER", OPTION_FOR_CLANG, 0, "search FOLDER for included files"},
+    {"-cl-*", NULL, OPTION_FOR_CLANG, 0, "OpenCL's build options: -cl-std=CL2.0, -cl-fast-relaxed-math, ..."},
+    {"-w", NULL, OPTION_FOR_CLANG, 0, "hide warnings"},
+    {"-Werror", NULL, OPTION_FOR_CLANG, 0, "make warnings errors"},
+    {"-MD", NULL, OPTION_SWITCH, AT(request.lists_dependencies), "also write the files read, as a rule for make"},
+    {"-MMD", NULL, OPTION_SWITCH, AT(request.lists_dependencies), "the same as -MD"},
+    {"-MF", "FILE", OPTION_TEXT, AT(request.depfile), "write that rule to FILE"},
+    {"-MT", "TARGET", OPTION_LIST, AT(request.targets), "name that rule's target"},
+    {"-MP", NULL, OPTION_SWITCH, AT(request.phony_targets), "add an empty rule for each included file"},
+    {"--checked", NULL, OPTION_SWITCH, AT(options.checked), "report accesses out of bounds and partial barriers"},
+    {"--line-directives", NULL, OPTION_SWITCH, AT(options.line_directives), "point debuggers into the .cl file"},
+    {"-g", NULL, OPTION_SWITCH, AT(options.line_directives), "the same as --line-directives"},
+    {"--scalar", NULL, OPTION_SWITCH, AT(options.scalar), "run one work-item at a time"},
+    {"--explain", NULL, OPTION_SWITCH, AT(options.explain), "say how each kernel was scheduled, and why"},
+    {"--disable", "NAME,...", OPTION_LIST, AT(options.disabled), "switch optimisations off"},
+    {"--verify", NULL, OPTION_SWITCH, AT(options.verify), "check the IR after every pass"},
+    {"--dump-after", "PASS", OPTION_TEXT, AT(options.dump_after), "print the IR after a pass, or after 'all'"},
+    {"--help", NULL, OPTION_SWITCH, AT(request.help), "print this text"},
+    {"--version", NULL, OPTION_SWITCH, AT(request.version), "print the version"},
+};
+
+static const Location nowhere = {0};
+
+static bool is_long(const Option *option)
+{
+    return option->name[1] == '-';
+}
+
+static bool matches(const Option *option, const char *word)
+{
+    if (!option->value)
+        return fnmatch(option->name, word, 0) == 0;
+    size_t length = strlen(option->name);
+    return strncmp(word, option->name, length) == 0 && (!is_long(option) || !word[length] || word[length] == '=');
+}
+
+static const Option *find_option(Compilation *compilation, const char *word)
+{
+    for (int i = 0; i < COUNT_OF(known_options); i++)
+        if (matches(&known_options[i], word))
+            return &known_options[i];
+    fail(compilation, nowhere, "unknown option '%s'; see ocl2c --help", word);
+}
+
+/* The value is the rest of the word or else the next word, which `*word` then moves to. */
+static const char *take_value(Compilation *compilation, const Option *option, char ***word)
+{
+    const char *rest = **word + strlen(option->name);
+    const char *value = *rest ? rest + is_long(option) : *++*word;
+    if (!value || (!*value && !is_long(option)))
+        fail(compilation, nowhere, "'%s' needs a value: %s %s", option->name, option->name, option->value);
+    return value;
+}
+
+static void apply_option(Compilation *compilation, Settings *settings, char ***word)
+{
+    Arena *arena = &compilation->arena;
+    const Option *option = find_option(compilation, **word);
+    const char *value = option->value ? take_value(compilation, option, word) : **word;
+    void *field = (char *)settings + option->field;
+    switch (option->kind) {
+    case OPTION_SWITCH: *(bool *)field = true; break;
+    case OPTION_TEXT: *(const char **)field = value; break;
+    case OPTION_LIST: APPEND(arena, *(StringList *)field, value); break;
+    case OPTION_FOR_CLANG:
+        APPEND(arena, settings->options.clang_arguments,
+               arena_format(arena, "%s%s", option->value ? option->name : "", value));
+        break;
+    }
+}
+
+static void set_input(Compilation *compilation, Options *options, const char *path)
+{
+    if (options->input)
+        fail(compilation, nowhere, "got both '%s' and '%s', but translates one file at a time; see ocl2c --help",
+             options->input, path);
+    /* clang would take these for an option and for a file of options. */
+    options->input = path[0] == '-' || path[0] == '@' ? arena_format(&compilation->arena, "./%s", path) : path;
+}
+
+static void check_optimisation(Compilation *compilation, const char *name)
+{
+    const char *names = "";
+    for (int i = 0; optimisation_name(i); i++) {
+        if (strcmp(optimisation_name(i), name) == 0)
+            return;
+        names = arena_format(&compilation->arena, "%s%s%s", names, i ? ", " : "", optimisation_name(i));
+    }
+    fail(compilation, nowhere, "no optimisation is called '%s'; --disable takes %s", name, names);
+}
+
+static StringList split_optimisations(Compilation *compilation, StringList lists)
+{
+    StringList names = {0};
+    for (int i = 0; i < lists.count; i++) {
+        char *rest = arena_format(&compilation->arena, "%s", lists.items[i]);
+        for (const char *name; (name = strsep(&rest, ","));) {
+            check_optimisation(compilation, name);
+            APPEND(&compilation->arena, names, name);
+        }
+    }
+    return names;
+}
+
+static void check_prefix(Compilation *compilation, const char *prefix)
+{
+    if (fnmatch("[0-9]*", prefix, 0) == 0 || fnmatch("*[!A-Za-z0-9_]*", prefix, 0) == 0)
+        fail(compilation, nowhere, "the prefix '%s' cannot start a name in C", prefix);
+}
+
+static const char *with_extension(Arena *arena, const char *path, const char *extension)
+{
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    size_t stem = dot && dot != name ? (size_t)(dot - path) : strlen(path);
+    return arena_format(arena, "%.*s%s", (int)stem, path, extension);
+}
+
+static void name_outputs(Arena *arena, Options *options, Request *request)
+{
+    const char *beside_caller = with_extension(arena, basename(options->input), ".c");
+    request->output_is_implied = !options->output;
+    if (request->output_is_implied)
+        options->output = beside_caller;
+    bool streams = is_stream(options->output);
+    if (!streams && !options->mex)
+        options->header = with_extension(arena, options->output, ".h");
+    if (request->lists_dependencies && !request->depfile)
+        request->depfile = with_extension(arena, streams ? beside_caller : options->output, ".d");
+}
+
+static void complete_settings(Compilation *compilation, Options *options, Request *request)
+{
+    if (!options->input)
+        fail(compilation, nowhere, "no input file; see ocl2c --help");
+    if (!request->lists_dependencies && (request->depfile || request->targets.count || request->phony_targets))
+        fail(compilation, nowhere, "-MF, -MT and -MP need -MD");
+    check_prefix(compilation, options->prefix);
+    options->disabled = split_optimisations(compilation, options->disabled);
+    options->standalone |= options->mex;
+    name_outputs(&compilation->arena, options, request);
+}
+
+void parse_options(Compilation *compilation, Request *request, int argc, char **argv)
+{
+    Settings settings = {.options.prefix = ""};
+    bool takes_options = true;
+    for (char **word = argv + 1; word < argv + argc; word++) {
+        if (takes_options && strcmp(*word, "--") == 0)
+            takes_options = false;
+        else if (takes_options && **word == '-')
+            apply_option(compilation, &settings, &word);
+        else
+            set_input(compilation, &settings.options, *word);
+    }
+    if (!settings.request.help && !settings.request.version)
+        complete_settings(compilation, &settings.options, &settings.request);
+    compilation->options = settings.options;
+    *request = settings.request;
+}
+
+void print_options(FILE *out)
+{
+    enum { HELP_COLUMN = 23 };
+    for (const Option *option = known_options; option < known_options + COUNT_OF(known_options); option++) {
+        int width = fprintf(out, "  %s", option->name);
+        if (option->value)
+            width += fprintf(out, "%c%s", is_long(option) ? '=' : ' ', option->value);
+        fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", option->help);
+    }
+    fputs("\nOptimisations:", out);
+    for (int i = 0; optimisation_name(i); i++)
+        fprintf(out, "%s %s", i % 6 ? "" : "\n ", optimisation_name(i));
+    fputc('\n', out);
+}

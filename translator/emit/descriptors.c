@@ -1,0 +1,125 @@
+/* The tables that describe each kernel to the runtime and to hosts that load it. */
+#include "emit/interface.h"
+
+#include "emit/emit.h"
+#include "emit/host_types.h"
+#include "emit/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *const kind_names[] = {
+    [OCL2C_PARAMETER_VALUE] = "VALUE", [OCL2C_PARAMETER_BUFFER] = "BUFFER",   [OCL2C_PARAMETER_LOCAL] = "LOCAL",
+    [OCL2C_PARAMETER_IMAGE] = "IMAGE", [OCL2C_PARAMETER_SAMPLER] = "SAMPLER",
+};
+
+static const struct {
+    unsigned flag;
+    const char *name;
+} flag_names[] = {
+    {OCL2C_KERNEL_SEES_GROUPS, "OCL2C_KERNEL_SEES_GROUPS"},
+    {OCL2C_KERNEL_NON_UNIFORM, "OCL2C_KERNEL_NON_UNIFORM"},
+    {OCL2C_KERNEL_PRINTS, "OCL2C_KERNEL_PRINTS"},
+    {OCL2C_KERNEL_CHECKED, "OCL2C_KERNEL_CHECKED"},
+};
+
+static const char *opencl_spelling(Arena *arena, const Type *type)
+{
+    const Type *inner = innermost_element(type);
+    const char *spelling = inner->name                  ? inner->name
+                           : inner->kind == TYPE_STRUCT ? "struct"
+                           : inner->kind == TYPE_UNION  ? "union"
+                                                        : scalar_opencl_name(inner->scalar);
+    for (; type != inner; type = type->element)
+        spelling = arena_format(arena, "%s[%" PRId64 "]", spelling, type->count);
+    return spelling;
+}
+
+static char element_kind(const Type *type)
+{
+    if (type->kind != TYPE_SCALAR && type->kind != TYPE_VECTOR && type->kind != TYPE_POINTER)
+        return 'V';
+    bool is_half = type->is_half || (type->kind == TYPE_VECTOR && type->element && type->element->is_half);
+    return is_half || is_float(type->scalar) ? 'f' : is_signed(type->scalar) ? 'i' : 'u';
+}
+
+static void write_quoted(FILE *out, const char *text)
+{
+    write_string_literal(out, text, strlen(text));
+}
+
+static void write_parameter(Arena *arena, const KernelParameter *parameter, FILE *out)
+{
+    ocl2c_parameter_kind kind = parameter_kind(parameter->type);
+    const Type *type = parameter->type->kind == TYPE_POINTER ? parameter->type->element : parameter->type;
+    const Type *element = innermost_element(type);
+    char letter = element_kind(element);
+    fputs("    {", out);
+    write_quoted(out, parameter->name ? parameter->name : "");
+    fputs(", ", out);
+    write_quoted(out, opencl_spelling(arena, type));
+    fprintf(out, ", OCL2C_PARAMETER_%s, '%c', %d, ", kind_names[kind], letter,
+            letter == 'V' ? 0 : scalar_bytes(element->scalar));
+    if (kind == OCL2C_PARAMETER_IMAGE)
+        fputs("sizeof(ocl2c_image)", out);
+    else
+        fprintf(out, "%" PRId64, type->kind == TYPE_VOID ? 0 : type->bytes);
+    bool is_memory = kind == OCL2C_PARAMETER_BUFFER || kind == OCL2C_PARAMETER_IMAGE;
+    fprintf(out, ", %d, %d},\n", !is_memory || parameter->is_read, is_memory && parameter->is_written);
+}
+
+static void write_flags(const Module *module, const Function *kernel, FILE *out)
+{
+    unsigned flags = kernel_flags(kernel) | (module->allows_non_uniform_groups ? OCL2C_KERNEL_NON_UNIFORM : 0) |
+                     (module->compilation->options.checked ? OCL2C_KERNEL_CHECKED : 0);
+    const char *before = "    .flags = ";
+    for (int i = 0; i < COUNT_OF(flag_names); i++)
+        if (flags & flag_names[i].flag) {
+            fprintf(out, "%s%s", before, flag_names[i].name);
+            before = " | ";
+        }
+    if (flags)
+        fputs(",\n", out);
+}
+
+static void write_descriptor(const Module *module, const Function *kernel, FILE *out)
+{
+    const char *name = kernel->name;
+    if (kernel->signature.count) {
+        fprintf(out, "\nstatic const ocl2c_parameter ocl2c_parameters_%s[] = {\n", name);
+        for (int i = 0; i < kernel->signature.count; i++)
+            write_parameter(&module->compilation->arena, &kernel->signature.items[i], out);
+        fputs("};\n", out);
+    }
+    fprintf(out, "\nstatic const ocl2c_kernel ocl2c_kernel_%s = {\n    .name = ", name);
+    write_quoted(out, name);
+    fputs(",\n", out);
+    write_flags(module, kernel, out);
+    const uint64_t *size = kernel->required_size;
+    if (size[0])
+        fprintf(out, "    .required_size = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 "},\n", size[0], size[1], size[2]);
+    if (kernel->signature.count)
+        fprintf(out, "    .parameter_count = %d,\n    .parameters = ocl2c_parameters_%s,\n", kernel->signature.count,
+                name);
+    fprintf(out, "    .version_count = sizeof ocl2c_versions_%s / sizeof(ocl2c_version),\n", name);
+    fprintf(out, "    .versions = ocl2c_versions_%s,\n};\n", name);
+}
+
+void write_descriptors(const Interface *interface, FILE *out)
+{
+    for (int i = 0; i < interface->launchers.count; i++)
+        write_descriptor(interface->module, interface->launchers.items[i].kernel, out);
+}
+
+void write_module(const Interface *interface, const char *linkage, FILE *out)
+{
+    int count = interface->launchers.count;
+    if (count) {
+        fputs("static const ocl2c_kernel *const ocl2c_kernels[] = {\n", out);
+        for (int i = 0; i < count; i++)
+            fprintf(out, "    &ocl2c_kernel_%s,\n", interface->launchers.items[i].kernel->name);
+        fputs("};\n", out);
+    }
+    fprintf(out, "%sconst ocl2c_module ocl2c_plugin = {OCL2C_ABI_VERSION, %d, %s};\n", linkage, count,
+            count ? "ocl2c_kernels" : "NULL");
+}

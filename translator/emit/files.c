@@ -1,0 +1,107 @@
+#include "emit/files.h"
+
+#include "emit/standalone.h"
+#include "emit/text.h"
+#include "support/stream.h"
+
+#include <string.h>
+
+/* What stands before the kernels and after their tables. */
+typedef struct Support {
+    const char *includes, *runtime;
+} Support;
+
+static const char *head_comment(Compilation *compilation)
+{
+    return arena_format(&compilation->arena,
+                        GENERATED_MARK " " OCL2C_VERSION " from %s. Edit that file, not this one. */\n",
+                        comment_text(&compilation->arena, basename(compilation->options.input)));
+}
+
+static bool has_parameter(const Interface *interface, ocl2c_parameter_kind kind)
+{
+    for (int i = 0; i < interface->launchers.count; i++)
+        for (int j = 0; j < interface->launchers.items[i].parameters.count; j++)
+            if (interface->launchers.items[i].parameters.items[j].kind == kind)
+                return true;
+    return false;
+}
+
+static bool takes_images(const Interface *interface)
+{
+    return has_parameter(interface, OCL2C_PARAMETER_IMAGE) || has_parameter(interface, OCL2C_PARAMETER_SAMPLER);
+}
+
+static Support gather_support(Compilation *compilation, const char *kernels)
+{
+    if (!compilation->options.standalone)
+        return (Support){"#include <ocl2c/kernel.h>\n#include <ocl2c/simd.h>\n", ""};
+    Arena *arena = &compilation->arena;
+    Table copied = {0};
+    const char *border = copy_header(compilation, &copied, "ocl2c/kernel.h");
+    const char *vocabulary = copy_header(compilation, &copied, "ocl2c/simd.h");
+    (void)kernels;
+    return (Support){
+        arena_format(arena, "#define OCL2C_API static __attribute__((unused))\n%s%s", border, vocabulary),
+        arena_format(arena, "\n#pragma weak ocl2c_error_buffer\n#pragma weak ocl2c_last_error\n%s",
+                     copy_runtime(compilation, &copied, "*.c")),
+    };
+}
+
+/* #include has no escapes, so a source whose header has such a name holds the declarations itself. */
+static bool can_include(const char *name)
+{
+    return !strpbrk(name, "\"\\\n\r") && !strstr(name, "??");
+}
+
+static void write_entry_points(const Interface *interface, const char *runtime, FILE *out)
+{
+    const char *header = interface->module->compilation->options.header;
+    fputs("\n#ifdef OCL2C_PLUGIN\n", out);
+    write_module(interface, "", out);
+    fputs("#else\n", out);
+    if (header && can_include(basename(header)))
+        fprintf(out, "#include \"%s\"\n", basename(header));
+    else
+        write_declarations(interface, out);
+    write_launchers(interface, out);
+    fprintf(out, "%s#endif\n", runtime);
+}
+
+const char *source_file(const Interface *interface, const char *kernels)
+{
+    Compilation *compilation = interface->module->compilation;
+    Support support = gather_support(compilation, kernels);
+    Text text;
+    FILE *out = open_text(&text);
+    fprintf(out, "%s%s%s%s", head_comment(compilation), support.includes, *kernels == '\n' ? "" : "\n", kernels);
+    write_descriptors(interface, out);
+    write_entry_points(interface, support.runtime, out);
+    return close_text(&compilation->arena, &text);
+}
+
+static const char *header_includes(const Interface *interface)
+{
+    Compilation *compilation = interface->module->compilation;
+    if (!compilation->options.standalone)
+        return "\n#include <ocl2c/ocl2c.h>\n";
+    Table copied = {0};
+    if (!takes_images(interface))
+        table_put(&compilation->arena, &copied, "image.h", &copied);
+    return copy_header(compilation, &copied, "ocl2c/ocl2c.h");
+}
+
+const char *header_file(const Interface *interface)
+{
+    Compilation *compilation = interface->module->compilation;
+    const char *includes = header_includes(interface);
+    /* Files in different folders may share a name, but no two launchers in a program do. */
+    const char *guard = interface->launchers.count ? interface->launchers.items[0].name : "empty";
+    Text text;
+    FILE *out = open_text(&text);
+    fprintf(out, "%s#ifndef OCL2C_HEADER_%s\n#define OCL2C_HEADER_%s\n", head_comment(compilation), guard, guard);
+    fputs(includes, out);
+    write_declarations(interface, out);
+    fputs("\n#endif\n", out);
+    return close_text(&compilation->arena, &text);
+}

@@ -1,0 +1,27 @@
+/* The C types that a caller uses for a kernel's scalars, vectors and structs.
+ *
+ * They have OpenCL's sizes and offsets but only their scalars' alignment, so malloc's memory can hold them.
+ */
+#ifndef OCL2C_EMIT_HOST_TYPES_H
+#define OCL2C_EMIT_HOST_TYPES_H
+
+#include "ir/type.h"
+#include "support/table.h"
+
+typedef struct HostTypes {
+    Arena *arena;
+    const char *prefix;
+    Table names;            /* those taken at file scope */
+    Table type_names;       /* those of them that are structs and unions */
+    StringList definitions; /* each after those that it needs */
+    Table by_source, layouts;
+} HostTypes;
+
+/* Defines `type` if need be and returns its name: an array's is its element's, and an incomplete struct's is "void".
+ * A nameless struct is named after `role`. */
+const char *host_type_name(HostTypes *types, const Type *type, const char *role);
+
+/* The type inside any number of arrays. */
+const Type *innermost_element(const Type *type);
+
+#endif

@@ -1,0 +1,14 @@
+/* Copies ocl2c's installed headers and runtime into generated files. */
+#ifndef OCL2C_EMIT_STANDALONE_H
+#define OCL2C_EMIT_STANDALONE_H
+
+#include "compilation.h"
+
+/* The text of include/`name`, with the files of ours that it includes in their places. Each file is copied once:
+ * `copied` holds the base names of those to leave out. */
+const char *copy_header(Compilation *compilation, Table *copied, const char *name);
+
+/* The same for the sources in runtime/ that match `pattern`. */
+const char *copy_runtime(Compilation *compilation, Table *copied, const char *pattern);
+
+#endif

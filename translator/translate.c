@@ -1,0 +1,59 @@
+#include "translate.h"
+
+#include "emit/emit.h"
+#include "emit/files.h"
+#include "frontend/frontend.h"
+#include "passes/pipeline.h"
+#include "support/stream.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* clang and our passes recurse as deeply as the source nests. Only the pages that get used cost memory. */
+#define STACK_BYTES ((size_t)1 << 30)
+
+typedef struct Job {
+    Compilation *compilation;
+    Translation *translation;
+    Text kernels;
+} Job;
+
+static void *run_stages(void *argument)
+{
+    Job *job = argument;
+    Compilation *compilation = job->compilation;
+    if (setjmp(compilation->on_error)) {
+        close_text(&compilation->arena, &job->kernels);
+        return NULL;
+    }
+    Module *module = read_program(compilation);
+    run_pipeline(module);
+    emit_kernels(module, open_text(&job->kernels));
+    const char *kernels = close_text(&compilation->arena, &job->kernels);
+    const Interface *interface = describe_interface(module);
+    job->translation->source = source_file(interface, kernels);
+    job->translation->header = compilation->options.header ? header_file(interface) : NULL;
+    return job;
+}
+
+bool translate(Compilation *compilation, Translation *translation)
+{
+    /* Otherwise libclang parses on a thread of its own, whose stack is small. */
+    setenv("LIBCLANG_NOTHREADS", "1", 1);
+    Job job = {.compilation = compilation, .translation = translation};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_t thread;
+    int error = pthread_create(&thread, &attributes, run_stages, &job);
+    pthread_attr_destroy(&attributes);
+    if (error) {
+        fprintf(compilation->messages, "ocl2c: error: cannot reserve 1 GB of address space for the stack: %s\n",
+                strerror(error));
+        return false;
+    }
+    void *finished;
+    pthread_join(thread, &finished);
+    return finished != NULL;
+}

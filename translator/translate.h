@@ -1,0 +1,16 @@
+/* The whole translator, from a .cl file to the texts of its outputs. */
+#ifndef OCL2C_TRANSLATE_H
+#define OCL2C_TRANSLATE_H
+
+#include "compilation.h"
+
+/* The texts live in the compilation's arena. */
+typedef struct Translation {
+    const char *source;
+    const char *header; /* NULL if the options name none */
+} Translation;
+
+/* Returns false after printing an error. */
+bool translate(Compilation *compilation, Translation *translation);
+
+#endif
