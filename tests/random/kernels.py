@@ -1,0 +1,219 @@
+"""Grows a whole kernel from a seed, and prints kernels as a program."""
+
+import random
+import re
+from dataclasses import dataclass
+
+import barriers
+import grammar
+import memory
+import statements
+from scope import ASSIGNED, COLUMN, ROW, UNIFORM, Exit, Growth, Scope, Value, with_parts
+from tree import Node, block, printed
+
+SCALAR_PARAMETERS = dict.fromkeys(["size", "total", "pitch", "rows", "width", "height", "depth"], "int")
+SCALAR_PARAMETERS |= dict.fromkeys(["rounds", "steps", "divisor", "bias", "limit"], "int")
+SCALAR_PARAMETERS |= {"base": "uint", "wide": "long", "small": "char", "scale": "float"}
+WRITTEN = memory.OUTPUTS | dict.fromkeys(["twin", "edge", "counters", "board", "hashes"], "uint")
+PARAMETERS = {name: f"global const {kind} *{name}" for name, kind in memory.INPUTS.items()}
+PARAMETERS |= {name: f"global {kind} *{name}" for name, kind in WRITTEN.items()} | {"scratch": "local uint *scratch"}
+PARAMETERS |= {name: f"{kind} {name}" for name, kind in SCALAR_PARAMETERS.items()}
+
+EXACT = "#pragma OPENCL FP_CONTRACT OFF"
+SHARED_LINES = [EXACT, *grammar.PRELUDE.values()]
+
+ARGUMENT_VALUES = [
+    Value("slot", "(rounds & 3)", UNIFORM, weight=0.3),
+    *(Value("tiny", name, UNIFORM, weight=0.5) for name in ("width", "total", "bias", "limit", "rounds")),
+    *(Value(SCALAR_PARAMETERS[name], name, UNIFORM) for name in ("base", "wide", "small", "scale", "limit")),
+    Value("step", "rounds", UNIFORM, weight=2),
+    Value("positive", "divisor", UNIFORM, weight=4),
+    Value("positive", "pitch", UNIFORM),
+    Value("positive", "(int)get_global_size(0)", UNIFORM, weight=0.3),
+]
+
+
+def mentions(text):
+    return set(re.findall(r"(?<![.\w])\w+", text))
+
+
+def needed(definitions, text):
+    """Those of `definitions` that `text` needs, in order; each may need earlier ones."""
+    kept, words = [], mentions(text)
+    for name, definition in reversed(definitions):
+        if name in words:
+            kept.insert(0, definition + "\n")
+            words |= mentions(definition)
+    return "".join(kept)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    seed: int
+    tree: Node  # a block of the helper functions, then the body
+    ids: tuple  # the names that the body may use, with their declarations
+    dimensions: int
+    takes_any_offset: bool
+    has_stray_barrier: bool  # undefined in OpenCL, but GPUs and ocl2c let it pass
+
+    @property
+    def name(self):
+        return f"k{self.seed}"
+
+    def source(self):
+        *helpers, body = (child.text() for child in self.tree.children)
+        body = needed(self.ids, body) + body
+        space = "global" if "board" in mentions(body) else "local"
+        functions = [("passed_on", barriers.PASSED_ON.replace("SPACE", space))]
+        functions += [(re.search(r"(\w+)\(", helper)[1], helper) for helper in helpers]
+        parameters = ", ".join(text for name, text in PARAMETERS.items() if name in mentions(body))
+        text = f"{needed(functions, body)}kernel void {self.name}({parameters}) {{\n{body}}}"
+        return printed(text.replace("passed_on", self.name + "passed_on"))
+
+    def twin_shift(self):
+        """How far into `out` the launch may start `twin`: "0", "1" or "total"."""
+        found = re.search(r"`shift(\w+)`", self.tree.text())
+        return found[1] if found else "0"
+
+
+def program(sources):
+    text = "\n".join(sources)
+    return EXACT + "\n" + needed(list(grammar.PRELUDE.items()), text) + text
+
+
+def id_declarations(rng, dimensions, takes_any_offset):
+    kind = rng.choice(["int", "int", "int", "uint", "uint", "size_t", "long"])
+    forms = ["get_global_id(@) - get_global_offset(@)", "get_group_id(@) * get_local_size(@) + get_local_id(@)"]
+    form = rng.choice(forms) if takes_any_offset else "get_global_id(@)"
+    ids = [(axis, f"const {kind} {axis} = {form.replace('@', str(number))};") for number, axis in enumerate("xyz")]
+    items = [["x"], ["y * pitch + x"] * 4 + ["x * rows + y"], ["(z * rows + y) * pitch + x"]][dimensions - 1]
+    me = (
+        "get_local_id(0)",
+        "get_local_id(1) * get_local_size(0)",
+        "get_local_id(2) * get_local_size(1) * get_local_size(0)",
+    )
+    group = "(get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)"
+    return [
+        *ids,
+        ("item", f"const {kind} item = {rng.choice(items)};"),
+        ("me", f"const {rng.choice(['int', 'uint', 'size_t'])} me = {' + '.join(me[:dimensions])};"),
+        ("members", f"const int members = {' * '.join(f'get_local_size({axis})' for axis in range(dimensions))};"),
+        ("group", f"const int group = {group};"),
+        ("flag", "local int flag;"),
+        ("bins", "local uint bins[32];"),
+        ("hash", "uint hash = 0;"),
+    ]
+
+
+def id_values(rng, dimensions, sees_groups):
+    ids = {"x": COLUMN, "item": COLUMN if dimensions == 1 else COLUMN | ROW} | dict.fromkeys(
+        "yz"[: dimensions - 1], ROW
+    )
+    ids |= {"me": COLUMN | ROW, "get_local_id(0)": COLUMN, "group": UNIFORM} if sees_groups else {}
+    values = [Value("ulong", "(ulong)get_global_id(0)", COLUMN), Value("uint", "(uint)get_global_id(0)", COLUMN)]
+    values.append(Value("int", "(int)get_global_id(0)", COLUMN))
+    for name, depends in ids.items():
+        values += [Value("tiny", f"(int){name}", depends, weight=2), Value("uint", f"(uint){name}", depends)]
+        values += [Value("step", f"(int)({name} % 5)", depends, weight=0.4)]
+    for name in [*ids, "get_global_id(0)"] * 2:
+        side = rng.choice(["@", "@", "@", "(uint)@", "@ + 3", "@ - 5", "@ * 2", "40 - @", "(uchar)@", "(uint)@ + base"])
+        bound = rng.choice(["limit", "limit", "(uint)limit", "width - 1", "$step", "bias", "wide", "base", "small"])
+        sides = rng.sample([side.replace("@", name), bound], 2)
+        values.append(
+            Value("bool", f"({sides[0]} {rng.choice(grammar.COMPARISONS)} {sides[1]})", ids.get(name, COLUMN))
+        )
+    return values
+
+
+def grow_helper(scope, name):
+    """A function, and the value that calls it. One that takes a pointer is called only as a statement."""
+    rng, growth = scope.rng, scope.growth
+    kinds = [rng.choice(growth.types) for _ in range(rng.randint(1, 3))]
+    names, result = [scope.name("arg") for _ in kinds], rng.choice(growth.types)
+    values = [value for value in scope.values if value.text.startswith(name[:-1])]
+    for kind, parameter in zip(kinds, names, strict=True):
+        values += with_parts(Value(kind, parameter, ASSIGNED, writable=True, weight=4, is_private=True))
+    values += [Value("tiny", f"(int)({names[0]} & 63)", ASSIGNED)] * (kinds[0] in grammar.BITS)
+    values += [Value("tiny", "(int)(get_global_id(0) & 255)"), Value("int", "input[$step]", ASSIGNED)]
+    parameters = [f"{kind} {parameter}" for kind, parameter in zip(kinds, names, strict=True)]
+    arguments = [f"${kind}" for kind in kinds]
+    takes_pointer = rng.random() < 0.4
+    if takes_pointer:
+        values += with_parts(Value(result, "(*target)", writable=True, weight=9, is_private=True))
+    leaving = "return;" if takes_pointer else f"return ${result};"
+    inner = Scope(growth, values, [Exit(leaving)] * 3, depth=1, loops=2)
+    inner.values = [Value(**vars(value) | {"text": value.text.replace("ints)", "input)")}) for value in values]
+    body = statements.grow_block(inner, 4)
+    parameters += [f"{result} *target"] * takes_pointer + ["global const int *input"]
+    head = f"{'void' if takes_pointer else result} {name}({', '.join(parameters)}) {{\n"
+    tail = f"*target = $bool ? *target : ${result};\n}}" if takes_pointer else leaving + "\n}"
+    call = f"{name}({', '.join(arguments + ['@'] * takes_pointer)}, ints)"
+    value = Value(f"takes {result}", call + ";") if takes_pointer else Value(result, call, weight=5)
+    return inner.node("function", head, body, tail, declares=names), value
+
+
+def observations(scope):
+    """Statements that fold the kernel's variables into what it stores last."""
+    folds = {"float": "bits(@)", "double": "(uint)(bits64(@) % 0xfffffffbu)"}
+    folds |= dict.fromkeys(["long", "ulong"], "(uint)(@ ^ @ >> 32)")
+    seen = [value for value in scope.values if value.kind in grammar.SCALARS and re.match(r"[vai]_|tile", value.text)]
+    seen = [value for value in seen if "$" not in value.text]
+    terms = [folds.get(value.kind, "(uint)@").replace("@", value.text) for value in seen]
+    terms = scope.rng.sample(terms, min(len(terms), 8))
+    return [
+        *(scope.statement(f"hash = hash * 31 + {term};") for term in terms),
+        scope.statement("hashes[item] = hash;"),
+    ]
+
+
+def share_tile(scope, ids):
+    """Gives the group its shared array, and returns the statement that fills it."""
+    rng = scope.rng
+    kind = scope.tile = rng.choice(["uint", "uint", "uint", "float", "uchar", "ulong"])
+    forms = [f"local {kind} tile[256];"]
+    if kind == "uint":
+        forms += ["local uint *const tile = scratch;", "global uint *const tile = board + group * members;"]
+    ids.append(("tile", rng.choice(forms) + "\ntile[me] = me * 3;"))
+    scope.values.append(Value(kind, "tile[me]", writable=True, weight=4))
+
+
+def grow_kernel(seed):
+    rng = random.Random(seed)
+    dimensions, takes_any_offset = rng.choice([1, 1, 1, 2, 2, 3]), rng.random() < 0.2
+    has_barriers = rng.random() < 0.2
+    # Each kernel leaves out some features and favours others, which reaches further than one mix for all.
+    makers = statements.PLAIN | statements.NESTING | memory.MAKERS
+    weights = {maker: weight * rng.choice([0, 1, 1, 3]) for maker, weight in makers.items()}
+    weights |= {statements.assign: 12, statements.declare: 2}
+    weights |= {maker: weight * rng.choice([1, 3]) for maker, weight in barriers.MAKERS.items() if has_barriers}
+    types = ["uint", *rng.sample(grammar.SCALARS, 3)]
+    types += rng.sample([*grammar.VECTORS, "Record", "Record"], rng.choice([0, 0, 1]))
+    growth = Growth(rng, 0, weights, types, has_stray_barrier=has_barriers and rng.random() < 0.12)
+
+    ids = id_declarations(rng, dimensions, takes_any_offset)
+    outputs, effects = memory.output_values(rng)
+    effects += memory.atomic_effects("global", "counters") * (rng.random() < 0.25)
+    values = ARGUMENT_VALUES + id_values(rng, dimensions, has_barriers or rng.random() < 0.15)
+    values += memory.input_values(rng, dimensions) + outputs
+    scope = Scope(growth, values, [Exit("return;", has_barriers)], effects, has_barriers, dimensions=dimensions)
+    if has_barriers:
+        share_tile(scope, ids)
+
+    helpers = []
+    for number in range(rng.choice([0, 0, 0, 1, 1, 2])):
+        growth.statements_left = 3
+        helper, value = grow_helper(scope, f"k{seed}f{number}")
+        helpers.append(helper)
+        scope.values.append(value)
+
+    body = [memory.guard(scope)] if not has_barriers and rng.random() < 0.25 else []
+    body += [statements.declare(scope) for _ in range(rng.randint(1, 3))]
+    if growth.has_stray_barrier:
+        scope.exits.append(Exit("return;"))
+        body.append(scope.statement("if ($bool) return;"))
+    growth.statements_left = rng.choice([2, 4, 7, 10, 14])
+    body += statements.grow_block(scope, 30).children
+    if has_barriers and "barrier" not in block(body).text():
+        body.append(barriers.exchange(scope))
+    tree = block([*helpers, block(body + observations(scope))])
+    return Kernel(seed, tree, tuple(ids), dimensions, takes_any_offset, growth.has_stray_barrier)
