@@ -1,4 +1,4 @@
-# What gets installed. The build tree has the same layout, so the command finds its files the same way in both.
+# What gets installed and packaged. The build tree has the same layout, so it serves as an installation too.
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ocl2c)
 file(CREATE_LINK bin/ocl2c ${PROJECT_BINARY_DIR}/ocl2c SYMBOLIC)
@@ -11,5 +11,34 @@ function(ocl2c_install_command prefix)
     install(TARGETS ocl2c DESTINATION ${prefix}/bin)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ocl2c DESTINATION ${prefix}/include)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/harness DESTINATION ${prefix}/share/ocl2c
-        OPTIONAL PATTERN CMakeLists.txt EXCLUDE)
+        PATTERN CMakeLists.txt EXCLUDE)
 endfunction()
+
+if(SKBUILD)
+    return()
+endif()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(lib/cmake/ocl2c/ocl2cConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+configure_file(cmake/ocl2cConfig.cmake lib/cmake/ocl2c/ocl2cConfig.cmake COPYONLY)
+configure_file(packaging/ocl2c.pc.in lib/pkgconfig/ocl2c.pc @ONLY)
+
+ocl2c_install_command(.)
+install(TARGETS ocl2c_runtime DESTINATION lib)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig DESTINATION lib)
+install(FILES packaging/ocl2c.1 DESTINATION share/man/man1)
+install(FILES packaging/ocl2c.bash DESTINATION share/bash-completion/completions RENAME ocl2c)
+install(FILES README.md DESTINATION share/doc/ocl2c)
+install(DIRECTORY docs samples DESTINATION share/doc/ocl2c)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT ocl2c)
+set(CPACK_PACKAGE_DESCRIPTION
+    "The C runs in place on the caller's arrays, in every SIMD lane of every core,\nand builds with just a C compiler.")
+set(CPACK_PACKAGE_FILE_NAME ocl2c-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${OCL2C_CLANG_MAJOR}, gcc | c-compiler, libc6-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "make, pkg-config")
+include(CPack)

@@ -1,5 +1,5 @@
 # Finds the newest libclang, 17 or later, and the clang program of the same installation.
-# Defines the target ocl2c_libclang and the path OCL2C_CLANG. -DOCL2C_LLVM=PREFIX chooses an installation.
+# Defines the target ocl2c_libclang, OCL2C_CLANG and OCL2C_CLANG_MAJOR. -DOCL2C_LLVM=PREFIX chooses an installation.
 
 file(GLOB llvm_prefixes /usr/lib/llvm-* /usr/lib/llvm/* /usr/lib64/llvm*)
 list(SORT llvm_prefixes COMPARE NATURAL ORDER DESCENDING)
@@ -22,3 +22,5 @@ find_library(libclang clang PATHS ${OCL2C_LLVM}/lib ${OCL2C_LLVM}/lib64 NO_DEFAU
 add_library(ocl2c_libclang UNKNOWN IMPORTED)
 set_target_properties(ocl2c_libclang PROPERTIES
     IMPORTED_LOCATION ${libclang} INTERFACE_INCLUDE_DIRECTORIES ${OCL2C_LLVM}/include)
+execute_process(COMMAND ${OCL2C_CLANG} -dumpversion OUTPUT_VARIABLE version)
+string(REGEX MATCH "^[0-9]+" OCL2C_CLANG_MAJOR "${version}")

@@ -18,18 +18,26 @@ static const char *head_comment(Compilation *compilation)
                         comment_text(&compilation->arena, basename(compilation->options.input)));
 }
 
-static bool has_parameter(const Interface *interface, ocl2c_parameter_kind kind)
+/* The first image or sampler that a kernel takes, or NULL. */
+static const KernelParameter *first_image(const Interface *interface)
 {
-    for (int i = 0; i < interface->launchers.count; i++)
-        for (int j = 0; j < interface->launchers.items[i].parameters.count; j++)
-            if (interface->launchers.items[i].parameters.items[j].kind == kind)
-                return true;
-    return false;
+    for (int i = 0; i < interface->launchers.count; i++) {
+        const Function *kernel = interface->launchers.items[i].kernel;
+        for (int j = 0; j < kernel->signature.count; j++)
+            if (kernel->signature.items[j].type->kind == TYPE_IMAGE || kernel->signature.items[j].type->kind == TYPE_SAMPLER)
+                return &kernel->signature.items[j];
+    }
+    return NULL;
 }
 
-static bool takes_images(const Interface *interface)
+static void check_mex(const Interface *interface)
 {
-    return has_parameter(interface, OCL2C_PARAMETER_IMAGE) || has_parameter(interface, OCL2C_PARAMETER_SAMPLER);
+    Compilation *compilation = interface->module->compilation;
+    if (!interface->launchers.count)
+        fail(compilation, (Location){.file = compilation->options.input}, "--mex needs a kernel, and there is none");
+    const KernelParameter *image = first_image(interface);
+    if (image)
+        fail(compilation, image->location, "a MEX function cannot take images or samplers; make '%s' a buffer", image->name);
 }
 
 static Support gather_support(Compilation *compilation, const char *kernels)
@@ -41,11 +49,21 @@ static Support gather_support(Compilation *compilation, const char *kernels)
     const char *border = copy_header(compilation, &copied, "ocl2c/kernel.h");
     const char *vocabulary = copy_header(compilation, &copied, "ocl2c/simd.h");
     (void)kernels;
+    const char *runtime = copy_sources(compilation, &copied, "runtime");
+    const char *gateway = compilation->options.mex ? copy_sources(compilation, &copied, "runtime/mex") : "";
     return (Support){
         arena_format(arena, "#define OCL2C_API static __attribute__((unused))\n%s%s", border, vocabulary),
-        arena_format(arena, "\n#pragma weak ocl2c_error_buffer\n#pragma weak ocl2c_last_error\n%s",
-                     copy_runtime(compilation, &copied, "*.c")),
+        arena_format(arena, "\n#pragma weak ocl2c_error_buffer\n#pragma weak ocl2c_last_error\n%s%s", runtime, gateway),
     };
+}
+
+static void write_mex_function(const Interface *interface, const char *runtime, FILE *out)
+{
+    fputc('\n', out);
+    write_module(interface, "static ", out);
+    fputs(runtime, out);
+    fputs("\nvoid mexFunction(int output_count, mxArray *outputs[], int input_count, const mxArray *inputs[])\n{\n"
+          "    ocl2c_mex_call(&ocl2c_plugin, output_count, outputs, input_count, inputs);\n}\n", out);
 }
 
 /* #include has no escapes, so a source whose header has such a name holds the declarations itself. */
@@ -71,12 +89,17 @@ static void write_entry_points(const Interface *interface, const char *runtime, 
 const char *source_file(const Interface *interface, const char *kernels)
 {
     Compilation *compilation = interface->module->compilation;
+    if (compilation->options.mex)
+        check_mex(interface);
     Support support = gather_support(compilation, kernels);
     Text text;
     FILE *out = open_text(&text);
     fprintf(out, "%s%s%s%s", head_comment(compilation), support.includes, *kernels == '\n' ? "" : "\n", kernels);
     write_descriptors(interface, out);
-    write_entry_points(interface, support.runtime, out);
+    if (compilation->options.mex)
+        write_mex_function(interface, support.runtime, out);
+    else
+        write_entry_points(interface, support.runtime, out);
     return close_text(&compilation->arena, &text);
 }
 
@@ -86,7 +109,7 @@ static const char *header_includes(const Interface *interface)
     if (!compilation->options.standalone)
         return "\n#include <ocl2c/ocl2c.h>\n";
     Table copied = {0};
-    if (!takes_images(interface))
+    if (!first_image(interface))
         table_put(&compilation->arena, &copied, "image.h", &copied);
     return copy_header(compilation, &copied, "ocl2c/ocl2c.h");
 }

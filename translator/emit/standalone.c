@@ -82,17 +82,17 @@ const char *copy_header(Compilation *compilation, Table *copied, const char *nam
     return joined_lines(&copy);
 }
 
-const char *copy_runtime(Compilation *compilation, Table *copied, const char *pattern)
+const char *copy_sources(Compilation *compilation, Table *copied, const char *name)
 {
     Arena *arena = &compilation->arena;
-    const char *folder = arena_format(arena, "%s/runtime", ocl2c_data_directory());
+    const char *folder = arena_format(arena, "%s/%s", ocl2c_data_directory(), name);
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0)
         fail_to_read(compilation, folder);
     StringList paths = {0};
     for (int i = 0; i < count; i++) {
-        if (fnmatch(pattern, entries[i]->d_name, FNM_PERIOD) == 0)
+        if (fnmatch("*.c", entries[i]->d_name, FNM_PERIOD) == 0)
             APPEND(arena, paths, arena_format(arena, "%s/%s", folder, entries[i]->d_name));
         free(entries[i]);
     }

@@ -8,7 +8,7 @@
  * `copied` holds the base names of those to leave out. */
 const char *copy_header(Compilation *compilation, Table *copied, const char *name);
 
-/* The same for the sources in runtime/ that match `pattern`. */
-const char *copy_runtime(Compilation *compilation, Table *copied, const char *pattern);
+/* The same for the sources in one folder of the runtime: "runtime" or "runtime/mex". */
+const char *copy_sources(Compilation *compilation, Table *copied, const char *name);
 
 #endif

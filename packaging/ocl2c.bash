@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Completion for bash. The words come from --help, so they are those of the installed command.
+
+_ocl2c() {
+    local word=${COMP_WORDS[COMP_CWORD]} commands words=
+    commands=$("$1" --help | sed -n 's/^Commands: //p' | tr -d ,)
+    if [[ $word == -* && " $commands " == *" ${COMP_WORDS[1]} "* ]]; then
+        words=$("$1" "${COMP_WORDS[1]}" --help | grep -oE -e '--[a-z-]+')
+    elif [[ $word == -* ]]; then
+        words=$("$1" --help | grep -oE -e '(^  -[A-Za-z-]*[A-Za-z]( |=|$)|-cl-[a-z-]+)')
+    elif ((COMP_CWORD == 1)); then
+        words=$commands
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+    if [[ $word != -* ]]; then
+        mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$word")
+    elif [[ ${COMPREPLY[0]-} == *= ]]; then
+        compopt -o nospace 2>/dev/null
+    fi
+}
+
+complete -o filenames -F _ocl2c ocl2c
