@@ -1,0 +1,7 @@
+# The command and its output, used as a C programmer or an Octave user would.
+foreach(name IN ITEMS command headers page_edges standalone)
+    ocl2c_add_pytest(usage.${name} test_${name}.py)
+endforeach()
+foreach(name IN ITEMS builds mex object_code samples)
+    ocl2c_add_pytest(usage.${name} test_${name}.py UNSANITIZED)
+endforeach()

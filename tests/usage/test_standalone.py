@@ -1,0 +1,61 @@
+"""--standalone output builds with a C compiler and nothing of ours."""
+
+import pytest
+from workshop import CLANG, ROOT, SANITIZER_FLAGS, SAXPY, STRICT, program
+
+COUNT = "kernel void count(global int *total) { atomic_add(total, popcount((int)get_global_id(0))); }"
+USE_BOTH = """
+    static float x[100001], y[100001];
+    for (int i = 0; i < 100001; i++)
+        x[i] = i;
+    assert(saxpy_launch(ocl2c_range_1d(100001), x, y, 2) == OCL2C_SUCCESS && y[100000] == 200000);
+    int total = 0;
+    ocl2c_range range = ocl2c_range_1d(1024);
+    assert(count_launch(range, &total) == OCL2C_SUCCESS && total == 5120);
+    range.local[0] = 1000;
+    assert(count_launch(range, &total) == OCL2C_INVALID_LOCAL_SIZE && strstr(ocl2c_last_error(), "count()"));
+    assert(saxpy_launch(range, x, y, 2) == OCL2C_INVALID_LOCAL_SIZE && strstr(ocl2c_last_error(), "saxpy()"));
+"""
+
+
+@pytest.mark.parametrize("command", [["cc"], ["gcc", "-std=c11", "-fopenmp", *STRICT], [CLANG, "-std=c11", *STRICT]])
+def test_two_files_build_with_cc_and_libm_alone(shop, command):
+    shop.translate("saxpy", SAXPY, "--standalone")
+    shop.translate("count", COUNT, "--standalone")
+    shop.write("main.c", program(["saxpy.h", "count.h"], USE_BOTH))
+    shop.run(*command, *SANITIZER_FLAGS, "main.c", "saxpy.c", "count.c", "-lm")
+    shop.run("./a.out")
+
+
+def test_it_mixes_with_ordinary_output(shop):
+    shop.translate("saxpy", SAXPY, "--standalone")
+    shop.translate("count", COUNT)
+    shop.write("main.c", program(["saxpy.h", "count.h"], USE_BOTH + "(void)sizeof(ocl2c_image);"))
+    shop.link("main.c", "saxpy.c", "count.c")
+    shop.run("./program")
+
+
+def test_it_holds_only_what_it_uses(shop):
+    shop.translate("saxpy", SAXPY, "--standalone")
+    source = shop.read("saxpy.c").lower()
+    assert [word for word in ("gather", "scatter", "popcount", "mexfunction", "<ocl2c/") if word in source] == []
+    assert "ocl2c_image" not in shop.read("saxpy.h")
+
+
+def kernels():
+    return sorted([*ROOT.glob("bench/kernels/*.cl"), *ROOT.glob("samples/*/*.cl")])
+
+
+@pytest.mark.skipif(bool(SANITIZER_FLAGS), reason="nothing is run")
+@pytest.mark.parametrize("kernel", kernels(), ids=lambda path: path.stem)
+def test_the_kernels_preprocess_to_the_same_code_as_with_the_headers(shop, kernel):
+    """On every target, so that no override was left out."""
+
+    def expanded(*options):
+        source = shop.run("ocl2c", "--multi-target", *options, kernel, "-o", "-")
+        shop.write("k.c", source)
+        text = shop.run("gcc", "-E", "-P", "-DOCL2C_PLUGIN", f"-I{shop.prefix}/include", "k.c")
+        return text[text.index("} ocl2c_module;") :].split()
+
+    whole, standalone = expanded(), expanded("--standalone")
+    assert standalone[-200:] == whole[-200:]
