@@ -67,7 +67,8 @@ static void plain_step(Strip *strip)
     size_t width = strip->width;
     for (size_t row = 1; row <= (size_t)strip->rows; row++)
         for (size_t cell = row * width + 1; cell < (row + 1) * width - 1; cell++)
-            strip->new[cell] = 0.2f * (old[cell] + old[cell - 1] + old[cell + 1] + old[cell - width] + old[cell + width]);
+            strip->new[cell] =
+                0.2f * (old[cell] + old[cell - 1] + old[cell + 1] + old[cell - width] + old[cell + width]);
     swap_grids(strip);
 }
 

@@ -24,7 +24,8 @@ static void draw(void)
 {
     for (int row = 32; row < HEIGHT; row += 64) {
         for (int column = 0; column < WIDTH; column += 24)
-            putchar(steps[row][column] == LIMIT ? '#' : " .:-=+*"[steps[row][column] < 21 ? steps[row][column] / 3 : 6]);
+            putchar(steps[row][column] == LIMIT ? '#'
+                                                : " .:-=+*"[steps[row][column] < 21 ? steps[row][column] / 3 : 6]);
         putchar('\n');
     }
 }

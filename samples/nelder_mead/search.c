@@ -48,7 +48,8 @@ int main(int argc, char **argv)
     for (int cell = 0; cell < cells; cell += cells / 100 + 1)
         wrong += !(utility[cell] > brute_force(state_of(cell, side)) - 2e-3f);
 
-    printf("%d searches; the last household saves %.2f and buys %.2f\n", cells, savings[cells - 1], durables[cells - 1]);
+    printf("%d searches; the last household saves %.2f and buys %.2f\n", cells, savings[cells - 1],
+           durables[cells - 1]);
     printf("ocl2c, %d threads: %.3f s\n", omp_get_max_threads(), launched - start);
     printf("C loop, 1 thread: %.3f s\n%d wrong\n", looped - launched, wrong);
     free(savings);

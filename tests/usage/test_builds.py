@@ -21,7 +21,9 @@ def test_the_installation_points_nowhere_into_the_checkout(installation):
     for path in installation.rglob("*"):
         assert not path.is_symlink()
         if path.is_file():
-            assert not re.search(re.escape(bytes(ROOT)) + b"/|" + re.escape(bytes(BUILD)) + b"/", path.read_bytes()), path
+            assert not re.search(re.escape(bytes(ROOT)) + b"/|" + re.escape(bytes(BUILD)) + b"/", path.read_bytes()), (
+                path
+            )
 
 
 def test_the_man_page_renders(newcomer):

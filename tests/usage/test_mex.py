@@ -53,7 +53,7 @@ assert(k('sums', 4, in, [], 8, single([0 0]), 'LocalSize', 2), single([12 28]));
 assert(k('sums', 4, in, logical([1 0 0 1]), 8, single([0 0]), 'LocalSize', 2), single([4 16]));
 assert(k('ids', [2 1], zeros(3, 2, 'int32'), 'Offset', [1 1]), int32([0 0; 0 1; 0 1]));
 
-% Copies that lived at the same time could not share an address with each other or with later data.
+% Temporary copies would reuse one address.
 big = rand(1000);
 first = k('where', 1, big, uint64(0));
 other = rand(1000);

@@ -7,7 +7,11 @@ import pytest
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3"]
 SAMPLES = {
     "nelder_mead": [["make", "-j2"], ["./search", "7"]],
-    "point_in_mesh": [["cmake", "-B", "build"], ["cmake", "--build", "build"], ["build/point_in_mesh", "50000", "70000"]],
+    "point_in_mesh": [
+        ["cmake", "-B", "build"],
+        ["cmake", "--build", "build"],
+        ["build/point_in_mesh", "50000", "70000"],
+    ],
     "heat_mpi": [["make"], [*MPIRUN, "./heat", "101", "20"]],
     "octave": [["make", "-j2"], ["octave-cli", "--norc", "--eval", "slices(301); chains(203)"]],
 }

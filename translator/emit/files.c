@@ -24,7 +24,8 @@ static const KernelParameter *first_image(const Interface *interface)
     for (int i = 0; i < interface->launchers.count; i++) {
         const Function *kernel = interface->launchers.items[i].kernel;
         for (int j = 0; j < kernel->signature.count; j++)
-            if (kernel->signature.items[j].type->kind == TYPE_IMAGE || kernel->signature.items[j].type->kind == TYPE_SAMPLER)
+            if (kernel->signature.items[j].type->kind == TYPE_IMAGE ||
+                kernel->signature.items[j].type->kind == TYPE_SAMPLER)
                 return &kernel->signature.items[j];
     }
     return NULL;
@@ -37,7 +38,8 @@ static void check_mex(const Interface *interface)
         fail(compilation, (Location){.file = compilation->options.input}, "--mex needs a kernel, and there is none");
     const KernelParameter *image = first_image(interface);
     if (image)
-        fail(compilation, image->location, "a MEX function cannot take images or samplers; make '%s' a buffer", image->name);
+        fail(compilation, image->location, "a MEX function cannot take images or samplers; make '%s' a buffer",
+             image->name);
 }
 
 static Support gather_support(Compilation *compilation, const char *kernels)
@@ -63,7 +65,8 @@ static void write_mex_function(const Interface *interface, const char *runtime, 
     write_module(interface, "static ", out);
     fputs(runtime, out);
     fputs("\nvoid mexFunction(int output_count, mxArray *outputs[], int input_count, const mxArray *inputs[])\n{\n"
-          "    ocl2c_mex_call(&ocl2c_plugin, output_count, outputs, input_count, inputs);\n}\n", out);
+          "    ocl2c_mex_call(&ocl2c_plugin, output_count, outputs, input_count, inputs);\n}\n",
+          out);
 }
 
 /* #include has no escapes, so a source whose header has such a name holds the declarations itself. */

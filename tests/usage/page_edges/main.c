@@ -28,8 +28,9 @@ static void check(int n, bool at_end)
         floats[i] = triples[3 * i] = i % 200;
 
     ocl2c_range range = ocl2c_range_1d(n);
-    bool failed = guarded_launch(ocl2c_range_1d(n + 77), floats, bytes, n) || widths_launch(range, bytes, floats, sums) ||
-                  strided_launch(range, triples, pairs) || neighbours_launch(range, bytes, floats, sums, n);
+    bool failed = guarded_launch(ocl2c_range_1d(n + 77), floats, bytes, n) ||
+                  widths_launch(range, bytes, floats, sums) || strided_launch(range, triples, pairs) ||
+                  neighbours_launch(range, bytes, floats, sums, n);
     assert(!failed);
     for (int i = 0; i < n; i++) {
         assert(bytes[i] == (n - 1 - i) % 200 && pairs[2 * i] == i % 200 && (i == 0 || pairs[2 * i - 1] == 0));
