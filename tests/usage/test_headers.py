@@ -140,7 +140,8 @@ def test_a_prefix_keeps_equal_names_apart(shop):
 
 def test_local_memory_images_and_samplers(shop):
     source = """
-    kernel void flip(read_only image2d_t image, sampler_t sampler, local float *row, constant int *last, global float *out)
+    kernel void flip(read_only image2d_t image, sampler_t sampler, local float *row, constant int *last,
+                     global float *out)
     {
         int x = get_local_id(0);
         row[x] = read_imagef(image, sampler, (int2)(x, 1)).x;
@@ -152,7 +153,8 @@ def test_local_memory_images_and_samplers(shop):
               ocl2c_image image = {pixels, 0, 0, 3, 2, 1, OCL2C_R, OCL2C_FLOAT};
               ocl2c_range range = ocl2c_range_1d(4);
               range.local[0] = 4;
-              assert(flip_launch(range, image, OCL2C_ADDRESS_CLAMP_TO_EDGE | OCL2C_FILTER_NEAREST, 16, &last, out) == 0);
+              ocl2c_sampler sampler = OCL2C_ADDRESS_CLAMP_TO_EDGE | OCL2C_FILTER_NEAREST;
+              assert(flip_launch(range, image, sampler, 16, &last, out) == 0);
               assert(out[0] == 3 && out[1] == 3 && out[2] == 2 && out[3] == 1);"""
     shop.translate("flip", source, "--standalone")
     shop.write("main.c", program(["flip.h"], body))
