@@ -1,0 +1,112 @@
+#include "frontend/dialect.h"
+
+#include "frontend/ceilings.h"
+#include "frontend/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* Clang's header defines these for every 2.0 device. */
+const char source_prelude[] = "#undef __opencl_c_pipes\n#undef __opencl_c_device_enqueue\n";
+
+static const char extensions[] =
+    "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,+cl_khr_subgroups,"
+    "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
+    "+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,"
+    "+__opencl_c_fp64,+__opencl_c_images,+__opencl_c_3d_image_writes,+__opencl_c_read_write_images,"
+    "+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables,+__opencl_c_subgroups,"
+    "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst";
+
+/* Which built-ins clang declares depends on these macros. Its header defines them, but not for preprocessed text. */
+static const char *const version_2_features[] = {
+    "-D__opencl_c_generic_address_space", "-D__opencl_c_work_group_collective_functions",
+    "-D__opencl_c_atomic_order_acq_rel",  "-D__opencl_c_atomic_order_seq_cst",
+    "-D__opencl_c_atomic_scope_device",   "-D__opencl_c_atomic_scope_all_devices",
+    "-D__opencl_c_read_write_images",     "-D__opencl_c_program_scope_global_variables",
+    "-D__opencl_subgroup_builtins",       "-D__opencl_c_images",
+};
+
+static const struct {
+    const char *name;
+    int version;
+} standards[] = {{"CL", 100}, {"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}};
+
+bool has_clang_argument(const Compilation *compilation, const char *argument)
+{
+    const StringList *arguments = &compilation->options.clang_arguments;
+    for (int i = 0; i < arguments->count; i++)
+        if (strcmp(arguments->items[i], argument) == 0)
+            return true;
+    return false;
+}
+
+int language_version(Compilation *compilation)
+{
+    const StringList *arguments = &compilation->options.clang_arguments;
+    const char *name = NULL;
+    for (int i = arguments->count - 1; i >= 0 && !name; i--)
+        name = after_prefix(arguments->items[i], "-cl-std=");
+    for (int i = 0; i < COUNT_OF(standards); i++)
+        if (strcasecmp(name ? name : "CL1.2", standards[i].name) == 0)
+            return standards[i].version;
+    fail(compilation, (Location){0}, "-cl-std=%s is not supported; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", name);
+}
+
+static void append_all(Arena *arena, StringList *list, const char *const *words, int count)
+{
+    for (int i = 0; i < count; i++)
+        APPEND(arena, *list, words[i]);
+}
+
+/* SPIR fixes sizes and layout on every host. Its macros would make clang's header claim every extension. */
+static void append_device(Arena *arena, StringList *arguments, int version)
+{
+    const char *const words[] = {
+        "-xcl",
+        "--target=spir64",
+        "--no-default-config",
+        "-nostdlibinc",
+        "-U__SPIR__",
+        "-U__SPIR64__",
+        "-Wno-spir-compat",
+        "-Xclang",
+        extensions,
+        arena_format(arena, "-cl-std=CL%d.%d", version / 100, version / 10 % 10),
+        arena_format(arena, "-D__OPENCL_VERSION__=%d", version < 120 ? 120 : version),
+        arena_format(arena, "-fbracket-depth=%d", MAX_BRACKET_DEPTH),
+    };
+    append_all(arena, arguments, words, COUNT_OF(words));
+    if (version >= 200)
+        append_all(arena, arguments, version_2_features, COUNT_OF(version_2_features));
+    else
+        APPEND(arena, *arguments, "-D__opencl_c_named_address_space_builtins");
+}
+
+StringList source_arguments(Compilation *compilation)
+{
+    Arena *arena = &compilation->arena;
+    StringList arguments = {0};
+    const char *const words[] = {OCL2C_CLANG, "-fno-crash-diagnostics", "-fno-color-diagnostics"};
+    append_all(arena, &arguments, words, COUNT_OF(words));
+    append_all(arena, &arguments, compilation->options.clang_arguments.items,
+               compilation->options.clang_arguments.count);
+    int version = language_version(compilation);
+    append_device(arena, &arguments, version);
+    if (version == 200)
+        append_all(arena, &arguments, (const char *[]){"-include", "/dev/stdin"}, 2);
+    return arguments;
+}
+
+StringList parser_arguments(Compilation *compilation, bool is_library)
+{
+    Arena *arena = &compilation->arena;
+    StringList arguments = {0};
+    append_device(arena, &arguments, is_library ? LIBRARY_VERSION : language_version(compilation));
+    const char *const words[] = {"-cl-no-stdinc", "-Xclang", "-fdeclare-opencl-builtins", "-fno-spell-checking"};
+    append_all(arena, &arguments, words, COUNT_OF(words));
+    if (is_library || has_clang_argument(compilation, "-w"))
+        APPEND(arena, arguments, "-w");
+    if (!is_library && has_clang_argument(compilation, "-cl-single-precision-constant"))
+        APPEND(arena, arguments, "-cl-single-precision-constant");
+    return arguments;
+}

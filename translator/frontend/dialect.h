@@ -1,0 +1,21 @@
+/* The OpenCL C that ocl2c implements, as arguments for clang. */
+#ifndef OCL2C_FRONTEND_DIALECT_H
+#define OCL2C_FRONTEND_DIALECT_H
+
+#include "compilation.h"
+
+enum { LIBRARY_VERSION = 200 };
+
+bool has_clang_argument(const Compilation *compilation, const char *argument);
+
+/* The user's choice, as __OPENCL_C_VERSION__ has it. */
+int language_version(Compilation *compilation);
+
+/* For the user's own file; they start with clang's path, and expect source_prelude on the standard input. */
+StringList source_arguments(Compilation *compilation);
+extern const char source_prelude[];
+
+/* For preprocessed text, which already holds clang's header. */
+StringList parser_arguments(Compilation *compilation, bool is_library);
+
+#endif
