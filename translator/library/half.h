@@ -1,11 +1,11 @@
 /* Conversions between wider reals and half precision, which is held in a ushort. */
 
 #if BY_TYPE(1, 0)
-HELPER float widen_half(ushort code)
+static float widen_half(uint code)
 {
     uint size = code & 0x7fffu;
     float normal = as_float((size << 13) + (size >= 0x7c00 ? (255 - 31) << 23 : (127 - 15) << 23));
-    return FLIP_SIGN(size < 0x400 ? (int)size * 0x1p-24f : normal, (uint)code << 16);
+    return FLIP_SIGN(size < 0x400 ? (int)size * 0x1p-24f : normal, code << 16);
 }
 #endif
 

@@ -1,13 +1,7 @@
 /* The native_ functions, which trade digits and range for speed, and the half_ ones, which are the full functions. */
-#ifndef real
-#define TEMPLATE "native.cl"
-#include "for_each_real.h"
-#else
+#include "for_float.h"
 #include "logarithm.h"
 #include "trigonometric.h"
-
-/* OpenCL has these for float alone. */
-#if BY_TYPE(1, 0)
 
 OVERLOAD float builtin_native_exp2(float x)
 {
@@ -80,7 +74,3 @@ UNARY(half_sqrt, sqrt(x))
 UNARY(half_tan, tan(x))
 BINARY(half_divide, x / y)
 BINARY(half_powr, powr(x, y))
-
-#endif
-
-#endif

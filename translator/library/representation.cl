@@ -9,10 +9,10 @@ HELPER bool has_exponent(real x)
     return (x != 0) & (fabs(x) < REAL_INFINITY);
 }
 
-/* For an n that is a normal exponent. */
-HELPER real power_of_two(int n)
+/* x * 2^n, for an n that is a normal exponent. */
+HELPER real shift(real x, int n)
 {
-    return AS_REAL((bits)(uint)(n + EXPONENT_BIAS) << FRACTION_BITS);
+    return x * AS_REAL((bits)(uint)(n + EXPONENT_BIAS) << FRACTION_BITS);
 }
 
 OVERLOAD real builtin_frexp(real x, int *exponent)
@@ -27,14 +27,14 @@ OVERLOAD real builtin_frexp(real x, int *exponent)
 OVERLOAD real builtin_ldexp(real x, int n)
 {
     if ((n > -EXPONENT_BIAS) & (n <= EXPONENT_BIAS))
-        return x * power_of_two(n);
+        return shift(x, n);
 
     /* The first product is exact, so a subnormal result is rounded only once. */
     int exponent;
     real fraction = builtin_frexp(x, &exponent);
     exponent += min(max(n, -4 * EXPONENT_BIAS), 4 * EXPONENT_BIAS);
     exponent = min(max(exponent, -3 * EXPONENT_BIAS / 2), 3 * EXPONENT_BIAS / 2);
-    return fraction * power_of_two(exponent >> 1) * power_of_two(exponent - (exponent >> 1));
+    return shift(shift(fraction, exponent >> 1), exponent - (exponent >> 1));
 }
 
 OVERLOAD int builtin_ilogb(real x)
