@@ -1,6 +1,7 @@
 """build() and the Program that it returns."""
 
 import os
+import re
 import shlex
 import sys
 import tempfile
@@ -72,6 +73,8 @@ def build(source: str | os.PathLike[str], options: str | Sequence[str] = (), *, 
     `options` are those of the `ocl2c` command, as a string or a list. With `checked`, a launch that goes out of
     bounds raises CheckError. Warnings go to stderr; errors raise BuildError.
     """
+    if isinstance(source, str) and re.fullmatch(r"[^\n;{}]+\.cl", source) and not source.startswith("//"):
+        raise BuildError(f"a string is taken as the source itself; to build a file, pass pathlib.Path({source!r})")
     words = shlex.split(options) if isinstance(options, str) else list(options)
     if checked:
         words.append("--checked")

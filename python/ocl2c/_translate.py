@@ -43,8 +43,8 @@ def translate(source: str | Path, options: Sequence[str]) -> Translation:
     started = time.time_ns()
     translation, included = _run_translator(source, text, options)
     folders = [option[2:] for option in options if option.startswith("-I")]
-    digests = _digests(_with_rivals(included, folders))
-    if _is_repeatable(text, included, started):
+    digests = _digests(_with_rivals(included or [], folders))
+    if included is not None and _is_repeatable(text, included, started):
         _cache.store(key, json.dumps([digests, translation]).encode())
     return translation
 
@@ -64,28 +64,39 @@ def _with_absolute_folders(options: Sequence[str]) -> list[str]:
     return ["-I" + os.path.abspath(word[2:] or next(words, ".")) if word[:2] == "-I" else word for word in words]
 
 
-def _run_translator(source: str | Path, text: bytes, options: Sequence[str]) -> tuple[Translation, list[Path]]:
+def _run_translator(source: str | Path, text: bytes, options: Sequence[str]) -> tuple[Translation, list[Path] | None]:
+    """The translation and the files that it read, or None if a depfile cannot spell their names."""
     with _tools.scratch_folder() as folder:
         if isinstance(source, str):
             (folder / _INLINE_SOURCE).write_bytes(text)
-        name = _INLINE_SOURCE if isinstance(source, str) else str(source)
-        command = [str(_tools.TRANSLATOR), name, "-o", "program.c", "-MD", "-MF", "program.d", *options]
+        arguments = [_INLINE_SOURCE if isinstance(source, str) else str(source), "-o", "program.c", *options]
         try:
-            messages = _tools.run(command, folder)
-            code, header, rule = (os.fsdecode((folder / f"program.{suffix}").read_bytes()) for suffix in "chd")
-        except FileNotFoundError as error:
-            raise BuildError(f"with the options {' '.join(options)}, ocl2c writes no program to load") from error
+            return _translate_in(folder, [*arguments, "-MD", "-MF", "program.d"]), _prerequisites(folder / "program.d")
         except BuildError as error:
-            if "error while loading shared libraries" in str(error):
-                raise BuildError(f"{error}\n{_MISSING_LIBRARIES}") from None
-            raise
-    return Translation(code, header, messages), [Path(path) for path in _prerequisites(rule) if os.path.isabs(path)]
+            if "leave out -MD" not in str(error):
+                raise
+        return _translate_in(folder, arguments), None
 
 
-def _prerequisites(depfile: str) -> list[str]:
-    rule = depfile.replace("\\\n", " ").partition("\n")[0].partition(":")[2]
-    words = re.findall(r"(?:\\.|[^\s\\])+", rule)
-    return [re.sub(r"\\([ \t#:%\\])", r"\1", word).replace("$$", "$") for word in words]
+def _translate_in(folder: Path, arguments: Sequence[str]) -> Translation:
+    try:
+        messages = _tools.run([str(_tools.TRANSLATOR), *arguments], folder)
+        code, header = (os.fsdecode((folder / name).read_bytes()) for name in ("program.c", "program.h"))
+    except FileNotFoundError as error:
+        raise BuildError("with these options, ocl2c writes no program to load") from error
+    except BuildError as error:
+        if "error while loading shared libraries" in str(error):
+            raise BuildError(f"{error}\n{_MISSING_LIBRARIES}") from None
+        raise
+    return Translation(code, header, messages)
+
+
+def _prerequisites(depfile: Path) -> list[Path]:
+    """All but the inline source, which alone has a relative path."""
+    rule = os.fsdecode(depfile.read_bytes()).replace("\\\n", " ").partition("\n")[0].partition(":")[2]
+    words = re.findall(r"(?:\\.|[^ \\])+", rule)
+    paths = [Path(re.sub(r"\\([ #:])", r"\1", word).replace("$$", "$")) for word in words]
+    return [path for path in paths if path.is_absolute()]
 
 
 def _with_rivals(included: Sequence[Path], include_folders: Sequence[str]) -> set[str]:

@@ -6,7 +6,7 @@ from typing import SupportsIndex, TypeVar
 
 import ocl2c
 
-# These repeat the values in include/ocl2c/ocl2c.h.
+# These repeat the values in include/ocl2c/image.h.
 _ORDERS = {  # value, channels
     "R": (0x10B0, 1),
     "A": (0x10B1, 1),
