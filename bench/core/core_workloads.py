@@ -1,4 +1,4 @@
-"""Inputs, launch sizes and NumPy references of the kernels that the translator was designed around."""
+"""Inputs, launch sizes and NumPy references of the core suite."""
 
 from math import erf
 from typing import Any

@@ -1,0 +1,1 @@
+"""Kernels of other kinds, which show whether the cost model generalises."""

@@ -1,0 +1,1 @@
+"""The kernels that the translator was designed around."""
