@@ -1,0 +1,18 @@
+if(NOT TARGET ocl2c_python)
+    return()
+endif()
+
+ocl2c_add_pytest(python.arguments test_arguments.py)
+ocl2c_add_pytest(python.images test_images.py)
+foreach(name IN ITEMS build processes samples install)
+    ocl2c_add_pytest(python.${name} test_${name}.py UNSANITIZED)
+endforeach()
+
+set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+if(OCL2C_SANITIZE) # Python itself is not built with ASan, and leaks on purpose
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+        OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
+    list(APPEND environment LD_PRELOAD=${asan} ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc)
+endif()
+get_directory_property(tests TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT ${environment})
