@@ -153,7 +153,8 @@ static Value lower_subscripted(Lowering *lowering, CXCursor operand)
 {
     if (is_implicit_cast(operand) && type_of(lowering, last_operand(operand))->kind == TYPE_ARRAY)
         operand = last_operand(operand);
-    return lower_expression(lowering, operand);
+    Value base = lower_expression(lowering, operand);
+    return base.type->kind == TYPE_POINTER ? load(lowering, &base) : base;
 }
 
 static Value lower_subscript(Lowering *lowering, CXCursor subscript)

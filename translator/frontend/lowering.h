@@ -49,7 +49,7 @@ typedef struct Lowering {
 
 static inline const Type *type_of(Lowering *lowering, CXCursor cursor)
 {
-    return translate_type(lowering->unit, clang_getCursorType(cursor), lowering->builder->location);
+    return cursor_type(lowering->unit, cursor, lowering->builder->location);
 }
 
 /* Goes on building at the end of `block`, and returns the block that it leaves. */

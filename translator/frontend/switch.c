@@ -128,11 +128,11 @@ void lower_switch(Lowering *lowering, CXCursor statement)
 {
     Cursors children = children_of(lowering->unit, statement);
     CXCursor body = children.items[1];
+    Node *whole = build_block(lowering->builder), *outer_break = lowering->break_target;
+    Block *outer = enter_block(lowering, whole->body);
     Switch choice = {.lowering = lowering, .selector = lower_loaded(lowering, children.items[0]).parts[0]};
     clang_visitChildren(statement, find_cases, &choice);
-    Node *outer_break = lowering->break_target;
-    lowering->break_target = build_block(lowering->builder);
-    Block *outer = enter_block(lowering, lowering->break_target->body);
+    lowering->break_target = whole;
     Cursors statements =
         body.kind == CXCursor_CompoundStmt ? children_of(lowering->unit, body) : (Cursors){&body, 1, 1};
     if (is_plain(&choice, &statements))

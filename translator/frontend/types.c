@@ -169,12 +169,17 @@ static const Type *translate_record(Unit *unit, CXType type, Location location)
     return record;
 }
 
+static const Type *pointer_to(Unit *unit, const Type *target, CXType qualified)
+{
+    Type *pointer = new_pointer(unit->arena, target, space_of(qualified));
+    pointer->is_constant = clang_isConstQualifiedType(qualified) || pointer->space == SPACE_CONSTANT;
+    return pointer;
+}
+
 static const Type *translate_pointer(Unit *unit, CXType type, Location location)
 {
     CXType target = clang_getCanonicalType(clang_getPointeeType(type));
-    Type *pointer = new_pointer(unit->arena, translate_type(unit, target, location), space_of(target));
-    pointer->is_constant = clang_isConstQualifiedType(target) || pointer->space == SPACE_CONSTANT;
-    return pointer;
+    return pointer_to(unit, translate_type(unit, target, location), target);
 }
 
 static const Type *translate_vector(Unit *unit, CXType type, Location location)
@@ -259,13 +264,28 @@ const Type *translate_type(Unit *unit, CXType type, Location location)
     return result;
 }
 
-const Type *declared_type(Unit *unit, CXCursor declaration)
+/* libclang reports a parameter that was written as an array, and each pointer made from one, as that array. */
+static bool is_really_array(CXCursor cursor)
 {
-    CXType written = clang_getCanonicalType(clang_getCursorType(declaration));
-    const Type *type = translate_type(unit, written, location_of(unit, declaration));
-    if (declaration.kind != CXCursor_ParmDecl || type->kind != TYPE_ARRAY)
+    switch (cursor.kind) {
+    case CXCursor_ParenExpr: return is_really_array(last_operand(cursor));
+    case CXCursor_DeclRefExpr: return is_really_array(clang_getCursorReferenced(cursor));
+    case CXCursor_UnaryOperator: return clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref;
+    case CXCursor_ParmDecl:
+    case CXCursor_UnexposedExpr:
+    case CXCursor_BinaryOperator:
+    case CXCursor_CompoundAssignOperator:
+    case CXCursor_ConditionalOperator:
+    case CXCursor_StmtExpr: return false;
+    default: return true;
+    }
+}
+
+const Type *cursor_type(Unit *unit, CXCursor cursor, Location location)
+{
+    CXType written = clang_getCanonicalType(clang_getCursorType(cursor));
+    const Type *type = translate_type(unit, written, location);
+    if (type->kind != TYPE_ARRAY || is_really_array(cursor))
         return type;
-    Type *pointer = new_pointer(unit->arena, type->element, space_of(written));
-    pointer->is_constant = clang_isConstQualifiedType(written) || pointer->space == SPACE_CONSTANT;
-    return pointer;
+    return pointer_to(unit, type->element, written);
 }

@@ -6,8 +6,8 @@
 
 /* Fails at `location` if ocl2c does not support the type. */
 const Type *translate_type(Unit *unit, CXType type, Location location);
-/* Of a variable or parameter; a parameter written as an array is a pointer. */
-const Type *declared_type(Unit *unit, CXCursor declaration);
+/* Of an expression, variable or parameter. */
+const Type *cursor_type(Unit *unit, CXCursor cursor, Location location);
 Space space_of(CXType type);
 
 const Type *scalar_type(Scalar scalar);
@@ -15,6 +15,11 @@ const Type *scalar_type(Scalar scalar);
 const Type *vector_type(Scalar scalar, int count);
 const Type *array_type(Arena *arena, const Type *element, int64_t count);
 const Type *pointer_type(Arena *arena, const Type *target, Space space);
+
+static inline const Type *declared_type(Unit *unit, CXCursor declaration)
+{
+    return cursor_type(unit, declaration, location_of(unit, declaration));
+}
 
 static inline bool is_record(const Type *type)
 {

@@ -167,7 +167,7 @@ Value convert(Lowering *lowering, const Value *value, const Type *type)
     if (value->type->kind == TYPE_ARRAY && type->kind == TYPE_POINTER)
         return (Value){.type = type, .parts = {value->address}};
     Value source = load(lowering, value);
-    if (source.type == type || (source.type->kind == TYPE_ARRAY && type->kind == TYPE_ARRAY))
+    if (source.type == type)
         return source;
     if (is_aggregate(type) || is_aggregate(source.type) || source.type->kind == TYPE_VOID)
         FAIL(lowering, "this conversion is not supported");
