@@ -6,8 +6,6 @@
 #include "exponential.h"
 
 #define LOG2_10 REAL(3.3219280948873623)
-#define LOG10_2_HIGH BY_TYPE(0x1.344p-2f, 0x1.34413509f7p-2)
-#define LOG10_2_LOW BY_TYPE(0x1.3509f8p-18f, 0x1.3fde623e2566bp-43)
 
 OVERLOAD real builtin_exp(real x)
 {

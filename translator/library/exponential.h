@@ -4,10 +4,6 @@
 /* Rounds like ROUNDER, and adds the biases of two exponents. */
 #define SCALE_ROUNDER (ROUNDER + 2 * EXPONENT_BIAS)
 
-/* ln(2) in two parts; an exponent times the first is exact. */
-#define LN2_HIGH BY_TYPE(0x1.62e4p-1f, 0x1.62e42fefa38p-1)
-#define LN2_LOW BY_TYPE(0x1.7f7d1cp-20f, 0x1.ef35793c7673p-45)
-
 /* x * 2^n, where rounded = n + SCALE_ROUNDER. Two factors make it overflow and underflow as it should. */
 HELPER real scale(real x, real rounded)
 {

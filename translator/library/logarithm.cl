@@ -5,8 +5,6 @@
 #else
 #include "logarithm.h"
 
-#define LOG10_2 REAL(0.30102999566398120)
-
 /* f - log(1 + f), from log(1 + f) = 2 atanh(s) and 2 s = f - s f. */
 HELPER real shortfall(real f)
 {
@@ -15,28 +13,26 @@ HELPER real shortfall(real f)
     return s * mad(POLYNOMIAL(ATANH)(square), -square, f);
 }
 
-/* log(1 + f). Only for float is a polynomial short enough to beat the division. */
-HELPER real log_near_one(real f)
-{
-    return BY_TYPE(mad(LOG_FLOAT(f), f * f, f), f - shortfall(f));
-}
-
+/* Only for float is a polynomial in f short enough to beat the division. */
 OVERLOAD real builtin_log(real x)
 {
     real2 parts = split(x);
-    return mad(parts.x, CONSTANT(M_LN2), log_near_one(parts.y));
+    real f = parts.y;
+    return mad(parts.x, CONSTANT(M_LN2), BY_TYPE(mad(LOG_FLOAT(f), f * f, f), f - shortfall(f)));
 }
 
 OVERLOAD real builtin_log2(real x)
 {
     real2 parts = split(x);
-    return mad(log_near_one(parts.y), CONSTANT(M_LOG2E), parts.x);
+    real f = parts.y;
+    return BY_TYPE(mad(LOG2_FLOAT(f), f, parts.x), mad(f - shortfall(f), M_LOG2E, parts.x));
 }
 
 OVERLOAD real builtin_log10(real x)
 {
     real2 parts = split(x);
-    return mad(log_near_one(parts.y), CONSTANT(M_LOG10E), parts.x * LOG10_2);
+    real small = mad(parts.y - shortfall(parts.y), CONSTANT(M_LOG10E), parts.x * LOG10_2_LOW);
+    return mad(parts.x, LOG10_2_HIGH, small);
 }
 
 OVERLOAD real builtin_log1p(real x)

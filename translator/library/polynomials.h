@@ -90,15 +90,26 @@
     5.0e-01)
 
 /* log(1 + x) = x + x^2 P(x), 1 + x within sqrt(2) of 1 */
-#define LOG_FLOAT(x) mad(mad(mad(mad(mad(mad(mad( \
-    8.846405e-02f, x, \
-    -1.4324148e-01f), x, \
-    1.4881393e-01f), x, \
-    -1.6565122e-01f), x, \
-    1.99653e-01f), x, \
-    -2.5002146e-01f), x, \
-    3.3333877e-01f), x, \
-    -4.9999985e-01f)
+#define LOG_FLOAT(x) mad(mad(mad(mad(mad(mad( \
+    -1.0079557e-01f, x, \
+    1.6133443e-01f), x, \
+    -1.7222397e-01f), x, \
+    1.9911532e-01f), x, \
+    -2.4973701e-01f), x, \
+    3.3334658e-01f), x, \
+    -5.000026e-01f)
+
+/* log2(1 + x) = x P(x), likewise */
+#define LOG2_FLOAT(x) mad(mad(mad(mad(mad(mad(mad(mad( \
+    1.2599808e-01f, x, \
+    -2.0725423e-01f), x, \
+    2.1560831e-01f), x, \
+    -2.3895766e-01f), x, \
+    2.8794003e-01f), x, \
+    -3.607024e-01f), x, \
+    4.8090908e-01f), x, \
+    -7.213474e-01f), x, \
+    1.442695e+00f)
 
 /* log2(1 + x) = x P(x), likewise */
 #define NATIVE_LOG2_FLOAT(x) mad(mad(mad(mad(mad(mad( \
@@ -261,10 +272,11 @@
     1.1283791e+00f)
 
 /* erfc(1 + x) = P(x)^8, 0 <= x <= 3 */
-#define ERFC_FLOAT(x) mad(mad(mad(mad(mad( \
-    -6.708586e-04f, x, \
-    1.0604786e-03f), x, \
-    2.0035677e-02f), x, \
-    -4.0890608e-02f), x, \
-    -2.617336e-01f), x, \
-    7.935795e-01f)
+#define ERFC_FLOAT(x) mad(mad(mad(mad(mad(mad( \
+    1.7581588e-04f, x, \
+    -1.6906166e-03f), x, \
+    3.0133997e-03f), x, \
+    1.8505936e-02f), x, \
+    -4.0408317e-02f), x, \
+    -2.6178297e-01f), x, \
+    7.9358023e-01f)

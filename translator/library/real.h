@@ -32,6 +32,12 @@ OVERLOAD double __ocl2c_max(double a, double b);
 #define REAL_INFINITY AS_REAL(EXPONENT_MASK)
 #define REAL_NAN AS_REAL(BY_TYPE(0x7fc00000u, 0x7ff8000000000000ul))
 
+/* ln(2) and log10(2) in two parts; an exponent times the first is exact. */
+#define LN2_HIGH BY_TYPE(0x1.62e4p-1f, 0x1.62e42fefa38p-1)
+#define LN2_LOW BY_TYPE(0x1.7f7d1cp-20f, 0x1.ef35793c7673p-45)
+#define LOG10_2_HIGH BY_TYPE(0x1.344p-2f, 0x1.34413509f7p-2)
+#define LOG10_2_LOW BY_TYPE(0x1.3509f8p-18f, 0x1.3fde623e2566bp-43)
+
 /* Multiplying by this makes every subnormal number normal. */
 #define NORMALISER BY_TYPE(0x1p23f, 0x1p52)
 

@@ -20,11 +20,11 @@ HELPER real alternate(real x, real rounded)
     return AS_REAL(AS_BITS(x) ^ (AS_BITS(rounded) << BY_TYPE(31, 63)));
 }
 
-/* For |x| <= pi / 2. */
+/* For |x| <= pi / 2. Rounding must not take it past 1, where acos() or sqrt(1 - x * x) would give NaN. */
 HELPER real sine(real x)
 {
     real square = x * x;
-    return x * mad(POLYNOMIAL(SIN)(square), square, REAL(1.0));
+    return LIMIT(x * mad(POLYNOMIAL(SIN)(square), square, REAL(1.0)), -1, 1);
 }
 
 /* For |x| <= pi / 4. */
