@@ -32,16 +32,17 @@ kernel void change(global Body *bodies, char small, Body delta, float3 shift, gl
 """
 
 USE_LAYOUTS = """
-    /* At an address that suits a double but not a float3. */
+    /* At an address that malloc might give, which does not suit a double8. */
     static double storage[1024] __attribute__((aligned(64)));
-    Body *bodies = (Body *)(storage + 1), delta;
-    Mixed *mixed = (Mixed *)(storage + 201);
+    Body *bodies = (Body *)(storage + 2), delta;
+    Mixed *mixed = (Mixed *)(storage + 202);
     memset(&delta, 0, sizeof delta);
     delta.at.z = 3, delta.pair[2][1] = 40, delta.mass = 0.5;
     mixed[1].Tight.count = 77;
     ocl2c_float3 shift = {1, 2, 4, 0};
     Either either;
-    either.colour = shift, either.colour.w = 9;
+    memset(&either, 0, sizeof either);
+    either.colour.w = 9;
     assert(change_launch(ocl2c_range_1d(19), bodies, -3, delta, shift, mixed, either) == OCL2C_SUCCESS);
     for (int i = 0; i < 19; i++) {
         assert(bodies[i].kind == sizeof(Body) && bodies[i].at.x == 1 && bodies[i].at.z == 7);
@@ -62,6 +63,16 @@ def test_structs_have_the_kernels_layout_in_c_and_cpp(shop):
     shop.run("./program")
     for source in ("main.c", "main.cpp"):
         shop.compile("-fsyntax-only", source, compiler=CLANG)
+
+
+def test_buffers_need_only_scalar_alignment(shop):
+    shop.translate("turn", "kernel void turn(global float4 *v) { v[get_global_id(0)] = v[get_global_id(0)].wzyx; }")
+    body = """static float numbers[401] __attribute__((aligned(64)));
+              numbers[400] = 7;
+              assert(turn_launch(ocl2c_range_1d(100), (void *)(numbers + 1)) == OCL2C_SUCCESS && numbers[397] == 7);"""
+    shop.write("main.c", program(["turn.h"], body))
+    shop.link("-O2", "-march=native", "main.c", "turn.c")
+    shop.run("./program")
 
 
 def test_a_changed_layout_stops_the_build(shop):

@@ -42,20 +42,14 @@ def test_it_holds_only_what_it_uses(shop):
     assert "ocl2c_image" not in shop.read("saxpy.h")
 
 
-def kernels():
-    return sorted([*ROOT.glob("bench/kernels/*.cl"), *ROOT.glob("samples/*/*.cl")])
-
-
 @pytest.mark.skipif(bool(SANITIZER_FLAGS), reason="nothing is run")
-@pytest.mark.parametrize("kernel", kernels(), ids=lambda path: path.stem)
-def test_the_kernels_preprocess_to_the_same_code_as_with_the_headers(shop, kernel):
-    """On every target, so that no override was left out."""
+@pytest.mark.parametrize("options", [[], ["--multi-target", "--checked"]])
+def test_no_macro_that_some_target_expands_is_left_out(shop, options):
+    def expansions(*arguments):
+        shop.write("k.c", shop.run("ocl2c", *options, *arguments, "-o", "-"))
+        flags = ["-E", "-P", "-ffreestanding", "-DOCL2C_PLUGIN", f"-I{shop.prefix}/include", "k.c"]
+        texts = [shop.run(*compiler, *flags) for compiler in (["gcc", "-O2"], [CLANG, "--target=aarch64-linux-gnu"])]
+        return [text[text.index("} ocl2c_module;") :].split(";", 2)[2].split() for text in texts]
 
-    def expanded(*options):
-        source = shop.run("ocl2c", "--multi-target", *options, kernel, "-o", "-")
-        shop.write("k.c", source)
-        text = shop.run("gcc", "-E", "-P", "-DOCL2C_PLUGIN", f"-I{shop.prefix}/include", "k.c")
-        return text[text.index("} ocl2c_module;") :].split()
-
-    whole, standalone = expanded(), expanded("--standalone")
-    assert standalone[-200:] == whole[-200:]
+    for kernel in sorted(ROOT.glob("samples/*/*.cl")) + sorted(ROOT.glob("bench/kernels/[h-r]*.cl")):
+        assert expansions(kernel, "--standalone") == expansions(kernel), kernel

@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-/* What stands before the kernels and after their tables. */
+/* What stands before the kernels' tables, and after them. */
 typedef struct Support {
-    const char *includes, *runtime;
+    const char *code, *runtime;
 } Support;
 
 static const char *head_comment(Compilation *compilation)
@@ -44,17 +44,17 @@ static void check_mex(const Interface *interface)
 
 static Support gather_support(Compilation *compilation, const char *kernels)
 {
-    if (!compilation->options.standalone)
-        return (Support){"#include <ocl2c/kernel.h>\n#include <ocl2c/simd.h>\n", ""};
     Arena *arena = &compilation->arena;
+    kernels = arena_format(arena, "\n%s", kernels + strspn(kernels, "\n"));
+    if (!compilation->options.standalone)
+        return (Support){arena_format(arena, "#include <ocl2c/kernel.h>\n#include <ocl2c/simd.h>\n%s", kernels), ""};
     Table copied = {0};
     const char *border = copy_header(compilation, &copied, "ocl2c/kernel.h");
-    const char *vocabulary = copy_header(compilation, &copied, "ocl2c/simd.h");
-    (void)kernels;
+    const char *code = copy_with_vocabulary(compilation, kernels);
     const char *runtime = copy_sources(compilation, &copied, "runtime");
     const char *gateway = compilation->options.mex ? copy_sources(compilation, &copied, "runtime/mex") : "";
     return (Support){
-        arena_format(arena, "#define OCL2C_API static __attribute__((unused))\n%s%s", border, vocabulary),
+        arena_format(arena, "#define OCL2C_API static __attribute__((unused))\n%s%s", border, code),
         arena_format(arena, "\n#pragma weak ocl2c_error_buffer\n#pragma weak ocl2c_last_error\n%s%s", runtime, gateway),
     };
 }
@@ -97,7 +97,7 @@ const char *source_file(const Interface *interface, const char *kernels)
     Support support = gather_support(compilation, kernels);
     Text text;
     FILE *out = open_text(&text);
-    fprintf(out, "%s%s%s%s", head_comment(compilation), support.includes, *kernels == '\n' ? "" : "\n", kernels);
+    fprintf(out, "%s%s", head_comment(compilation), support.code);
     write_descriptors(interface, out);
     if (compilation->options.mex)
         write_mex_function(interface, support.runtime, out);

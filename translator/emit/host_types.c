@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { MALLOC_ALIGNMENT = 16 };
+
 typedef struct HostType {
     const char *name;
     const char *in_struct; /* with its tag, as C++ wants when a field has the type's name */
@@ -58,6 +60,8 @@ typedef struct Layout {
 static Layout host_layout(HostTypes *types, const Type *type)
 {
     type = innermost_element(type);
+    if (type->kind == TYPE_VECTOR)
+        return (Layout){type->bytes < MALLOC_ALIGNMENT ? type->bytes : MALLOC_ALIGNMENT, false};
     if (!is_record(type))
         return (Layout){scalar_bytes(type->scalar), false};
     const char *key = key_of(types->arena, type);
@@ -165,13 +169,18 @@ static const char *define_vector(HostTypes *types, const Type *type)
     const char *name = arena_format(arena, "ocl2c_%s", type->name);
     if (table_get(&types->names, name))
         return name;
+    table_put(arena, &types->names, name, types);
     int64_t count = type->bytes / scalar_bytes(type->scalar);
-    char *fields = count > 4 ? arena_format(arena, "s[%" PRId64 "]", count) : count == 4 ? "x, y, z, w" : "x, y";
-    table_put(arena, &types->names, name, fields);
+    const char *first = count > 4 ? arena_format(arena, "s[%" PRId64 "]", count) : "x";
+    const char *fields = arena_format(arena, "%s %s __attribute__((aligned(%" PRId64 ")))%s",
+                                      scalar_c_name(type->scalar), first, host_layout(types, type).alignment,
+                                      count > 4    ? ""
+                                      : count == 4 ? ", y, z, w"
+                                                   : ", y");
     APPEND(arena, types->definitions,
-           arena_format(
-               arena, "#ifndef OCL2C_TYPE_%s\n#define OCL2C_TYPE_%s\ntypedef struct %s {\n    %s %s;\n} %s;\n#endif\n",
-               name, name, name, scalar_c_name(type->scalar), fields, name));
+           arena_format(arena,
+                        "#ifndef OCL2C_TYPE_%s\n#define OCL2C_TYPE_%s\ntypedef struct %s {\n    %s;\n} %s;\n#endif\n",
+                        name, name, name, fields, name));
     return name;
 }
 

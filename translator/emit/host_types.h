@@ -1,6 +1,6 @@
 /* The C types that a caller uses for a kernel's scalars, vectors and structs.
  *
- * They have OpenCL's sizes and offsets but only their scalars' alignment, so malloc's memory can hold them.
+ * They have OpenCL's sizes and offsets but are aligned to at most 16 bytes, so malloc's memory can hold them.
  */
 #ifndef OCL2C_EMIT_HOST_TYPES_H
 #define OCL2C_EMIT_HOST_TYPES_H

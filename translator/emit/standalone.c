@@ -1,6 +1,7 @@
 #include "emit/standalone.h"
 
 #include "cli/home.h"
+#include "emit/prune.h"
 #include "support/stream.h"
 
 #include <dirent.h>
@@ -101,4 +102,22 @@ const char *copy_sources(Compilation *compilation, Table *copied, const char *na
     for (int i = 0; i < paths.count; i++)
         copy_file(&copy, paths.items[i]);
     return joined_lines(&copy);
+}
+
+const char *copy_with_vocabulary(Compilation *compilation, const char *kernels)
+{
+    static const char directive[] = "\n#include <ocl2c/";
+    Arena *arena = &compilation->arena;
+    PieceList pieces = {0};
+    APPEND(arena, pieces, (Piece){copy_header(compilation, &(Table){0}, "ocl2c/simd.h"), false});
+    /* Under --multi-target, the kernels include a header again for each target. */
+    for (const char *line; (line = strstr(kernels, directive));) {
+        const char *name = strchr(line, '<') + 1;
+        APPEND(arena, pieces, (Piece){arena_copy(arena, kernels, (size_t)(line + 1 - kernels)), true});
+        APPEND(arena, pieces,
+               (Piece){copy_header(compilation, &(Table){0}, arena_copy(arena, name, strcspn(name, ">"))), false});
+        kernels = strchrnul(name, '\n');
+    }
+    APPEND(arena, pieces, (Piece){kernels, true});
+    return without_unused_macros(arena, pieces);
 }

@@ -11,4 +11,7 @@ const char *copy_header(Compilation *compilation, Table *copied, const char *nam
 /* The same for the sources in one folder of the runtime: "runtime" or "runtime/mex". */
 const char *copy_sources(Compilation *compilation, Table *copied, const char *name);
 
+/* ocl2c/simd.h and then the kernels, less the macros that they don't use. */
+const char *copy_with_vocabulary(Compilation *compilation, const char *kernels);
+
 #endif
