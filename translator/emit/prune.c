@@ -96,10 +96,28 @@ static void read_items(Pruner *pruner, const char *text)
 
 static void keep(Pruner *pruner, Item *item);
 
+static bool is_pasted_by_name(const char *stem)
+{
+    for (int i = 0; i < COUNT_OF(pasting_macros); i++)
+        if (strcmp(stem, pasting_macros[i].stem) == 0)
+            return true;
+    return false;
+}
+
+static void keep_all_starting_with(Pruner *pruner, const char *stem)
+{
+    const char *definition = arena_format(pruner->arena, "#define %s", stem);
+    for (int i = 0; i < pruner->items.count; i++)
+        if (starts_with(pruner->items.items[i]->code, definition))
+            keep(pruner, pruner->items.items[i]);
+}
+
 /* `word` is followed by `rest`. */
 static void keep_macro(Pruner *pruner, const char *word, const char *rest)
 {
     keep(pruner, table_get(&pruner->macros, word));
+    if (starts_with(rest, "##") && starts_with(word, "OCL2C_") && !is_pasted_by_name(word))
+        keep_all_starting_with(pruner, word);
     for (int i = 0; *rest == '(' && i < COUNT_OF(pasting_macros); i++)
         if (strcmp(word, pasting_macros[i].name) == 0)
             keep_macro(pruner,
