@@ -57,7 +57,7 @@ def logarithms() -> list[Problem]:
     square = s * s
     tail = np.asarray(sum(2 * square**k / (2 * k + 1) for k in range(1, 20)))
     return [
-        Problem("LOG", "log(1 + x) = x + x^2 P(x), 1 + x within sqrt(2) of 1", 7, 0, x, x * x, log - x, binade(log)),
+        Problem("LOG", "log(1 + x) = x + x^2 P(x), 1 + x within sqrt(2) of 1", 8, 0, x, x * x, log - x, binade(log)),
         Problem("LOG2", "log2(1 + x) = x P(x), likewise", 9, 0, x, x, log / LN2, binade(log / LN2)),
         Problem("NATIVE_LOG2", "log2(1 + x) = x P(x), likewise", 7, 0, x, x, log / LN2, abs(log)),
         Problem("ATANH", "2 atanh(x) = 2 x + x^3 P(x^2), |x| <= 3 - sqrt(8)", 3, 7, square, square, tail, s**0),

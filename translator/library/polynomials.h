@@ -90,14 +90,15 @@
     5.0e-01)
 
 /* log(1 + x) = x + x^2 P(x), 1 + x within sqrt(2) of 1 */
-#define LOG_FLOAT(x) mad(mad(mad(mad(mad(mad( \
-    -1.0079557e-01f, x, \
-    1.6133443e-01f), x, \
-    -1.7222397e-01f), x, \
-    1.9911532e-01f), x, \
-    -2.4973701e-01f), x, \
-    3.3334658e-01f), x, \
-    -5.000026e-01f)
+#define LOG_FLOAT(x) mad(mad(mad(mad(mad(mad(mad( \
+    8.846405e-02f, x, \
+    -1.4324148e-01f), x, \
+    1.4881393e-01f), x, \
+    -1.6565122e-01f), x, \
+    1.99653e-01f), x, \
+    -2.5002146e-01f), x, \
+    3.3333877e-01f), x, \
+    -4.9999985e-01f)
 
 /* log2(1 + x) = x P(x), likewise */
 #define LOG2_FLOAT(x) mad(mad(mad(mad(mad(mad(mad(mad( \

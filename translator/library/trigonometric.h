@@ -31,5 +31,5 @@ HELPER real sine(real x)
 HELPER real tangent(real x)
 {
     real square = x * x;
-    return x * mad(POLYNOMIAL(TAN)(square), square, REAL(1.0));
+    return mad(POLYNOMIAL(TAN)(square), square * x, x);
 }
