@@ -36,8 +36,12 @@ Node *build_node(Builder *builder, Op op, Scalar type, int operand_count, Node *
     Node *node = new_node(builder, op, type);
     node->operand_count = operand_count;
     node->operands = NEW_ARRAY(builder->arena, Node *, operand_count);
-    for (int i = 0; i < operand_count; i++)
+    bool reduces = op == OP_ANY || op == OP_ALL || op == OP_SUM || op == OP_GET_LANE;
+    for (int i = 0; i < operand_count; i++) {
         node->operands[i] = operands[i];
+        if (operands[i]->width.lane_bytes && !reduces)
+            node->width = operands[i]->width;
+    }
     if (has_trait(node, NESTS))
         node->body = new_block(builder, node);
     if (op == OP_IF)
@@ -105,6 +109,13 @@ Node *build_binary(Builder *builder, Op op, Node *left, Node *right)
     return build_pure(builder, op, op_info[op].traits & COMPARES ? BOOL : left->type, 2, (Node *[]){left, right});
 }
 
+Node *build_exact(Builder *builder, Op op, Node *left, Node *right)
+{
+    Node *node = build_binary(builder, op, left, right);
+    node->never_overflows = true;
+    return node;
+}
+
 Node *build_select(Builder *builder, Node *condition, Node *if_true, Node *if_false)
 {
     if (condition->op == OP_CONSTANT)
@@ -164,6 +175,7 @@ Node *build_get(Builder *builder, Variable *variable)
 {
     Node *node = build_node(builder, OP_GET, variable->type, 0, NULL);
     node->variable = variable;
+    node->width = variable->width;
     return node;
 }
 

@@ -17,7 +17,7 @@ Builder builder_before(Arena *arena, Function *function, Node *node);
 /* The same builder, at the end of another block. */
 Builder builder_inside(const Builder *builder, Block *block);
 
-/* Any node, never folded. One that nests gets its empty blocks. */
+/* Any node, never folded. One that nests gets its empty blocks; one with a vector operand gets its width. */
 Node *build_node(Builder *builder, Op op, Scalar type, int operand_count, Node *const *operands);
 /* A pure operation of the given result type. */
 Node *build_pure(Builder *builder, Op op, Scalar type, int operand_count, Node *const *operands);
@@ -31,6 +31,8 @@ Node *build_query(Builder *builder, Query query, int index);
 
 Node *build_unary(Builder *builder, Op op, Node *operand);
 Node *build_binary(Builder *builder, Op op, Node *left, Node *right);
+/* Signed arithmetic that cannot overflow. */
+Node *build_exact(Builder *builder, Op op, Node *left, Node *right);
 Node *build_select(Builder *builder, Node *condition, Node *if_true, Node *if_false);
 /* Also to BOOL, by comparing with zero, and between POINTER and integers. */
 Node *build_convert(Builder *builder, Scalar type, Node *value);

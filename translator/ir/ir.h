@@ -46,6 +46,11 @@ typedef enum Query {
     QUERY_LOCAL_BYTES,
     QUERY_PRIVATE_MEMORY,
     QUERY_PRIVATE_BYTES,
+    /* Made by passes. */
+    QUERY_GLOBAL_INDEX, /* the global id less the offset */
+    QUERY_ITEM_SLOTS,   /* the length of an array with an element for each work-item of the group */
+    QUERY_GANG_SLOT,    /* a work-item's place in its gang */
+    QUERY_GANG_SLOTS,
     QUERY_COUNT
 } Query;
 
@@ -61,6 +66,40 @@ typedef enum Atomic {
     ATOMIC_SWAP, /* compare and swap */
 } Atomic;
 
+/* Where the lanes of a vector load or store lie. */
+typedef enum Access {
+    ACCESS_CONTIGUOUS,
+    ACCESS_BLENDED,   /* contiguous, and a masked store may rewrite the lanes that it skips */
+    ACCESS_STRIDED,   /* a number of bytes apart */
+    ACCESS_INDEXED,   /* at I32 indices times `scale` */
+    ACCESS_INDEXED64, /* at I64 byte offsets */
+} Access;
+
+/* Where a private object lives. */
+typedef enum Storage {
+    STORAGE_STACK,
+    STORAGE_GANG, /* scratch memory, one copy for each work-item of a gang */
+    STORAGE_ITEM, /* scratch memory, one copy for each work-item of the group */
+} Storage;
+
+/* Vectors with as many lanes as a register has of `lane_bytes`, up to `most_lanes`. Zero for scalars. */
+typedef struct Width {
+    uint8_t lane_bytes, most_lanes;
+} Width;
+
+/* The work-items that run together in a region. */
+typedef struct Gang {
+    Width width;
+    uint8_t vectors, rows;
+    bool has_masked_tail; /* else leftover work-items run one at a time */
+    bool is_always_masked;
+} Gang;
+
+/* Inclusive bounds of an integer. A U64 that may pass INT64_MAX has the bounds of an I64. */
+typedef struct Range {
+    int64_t low, high;
+} Range;
+
 typedef struct Node Node;
 typedef struct Function Function;
 typedef struct Object Object;
@@ -69,12 +108,15 @@ typedef LIST(Node *) NodeList;
 typedef struct Block {
     Node *first, *last;
     Node *owner; /* NULL for a function's body */
+    bool is_open; /* during a walk: its values are visible */
 } Block;
 
 typedef struct Variable {
     int id;
     const char *name;
     Scalar type;
+    Width width;
+    bool is_shared; /* one for the work-group; every work-item that sets it gives the same value */
 } Variable;
 
 /* An address inside an object's initial bytes. */
@@ -95,6 +137,8 @@ struct Object {
     unsigned char *initial; /* type->bytes of them; NULL for zeros, and for private and local objects */
     LIST(Relocation) relocations;
     bool is_string;
+    Storage storage;
+    int64_t offset; /* in scratch memory; for STORAGE_ITEM, per work-item */
 };
 
 struct Node {
@@ -117,12 +161,23 @@ struct Node {
         Node *target;       /* BREAK, GOTO */
         Query query;        /* QUERY */
         Atomic atomic;      /* ATOMIC */
+        Gang gang;          /* REGION */
     };
     int index;               /* PARAMETER, QUERY */
     Space space;             /* LOAD, STORE, ATOMIC */
     bool is_volatile;        /* LOAD, STORE */
     bool never_overflows;    /* a signed ADD, SUB, MUL or NEG of the source, whose overflow OpenCL leaves undefined */
+    bool is_speculative;     /* moved to where it may overflow after all, for a result that is then unused */
+    bool is_likely;          /* IF */
+    bool is_masked;          /* VECTOR_LOAD, VECTOR_STORE */
+    uint8_t fields;          /* likewise: neighbouring elements per lane */
+    Access access;           /* likewise */
+    Width width;
     Block *body, *otherwise; /* IF, LOOP, BLOCK */
+    /* Bookkeeping of edit.h and range.h. */
+    Node *replacement, *copy;
+    Range range;
+    bool has_range;
 };
 
 /* A parameter as the kernel's caller sees it. */
@@ -150,6 +205,16 @@ struct Function {
     bool is_kernel;
     LIST(KernelParameter) signature;
     uint64_t required_size[3];
+    bool is_pure; /* its result depends on its parameters alone, and it has no effect */
+    bool needs_mask; /* pure, but not safe for the values of inactive lanes */
+    LIST(Function *) versions; /* of a kernel, in the order to try them; of a pure function, its vector forms */
+    Width width;               /* of a vector form */
+    /* Of a kernel's version, for its ocl2c_version. */
+    unsigned assumptions;
+    bool sees_groups;
+    int lane_dimension, row_dimension;
+    int64_t local_bytes, gang_bytes, item_bytes, cost, tile[3];
+    Gang widest_gang;
 };
 
 typedef struct Module {

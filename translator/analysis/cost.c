@@ -1,0 +1,184 @@
+#include "analysis/cost.h"
+
+#include "analysis/loops.h"
+#include "analysis/sum.h"
+#include "ir/edit.h"
+
+enum { USUAL_TRIPS = 16, LARGEST_MEASURED_LOOP = 2000 };
+static const double heaviest_weight = 1e9;
+
+typedef struct Estimator {
+    const Function *function;
+    const Strides *strides;
+    Run *const *runs;
+    Cost cost;
+} Estimator;
+
+typedef struct Context {
+    double scalar, vector; /* weights */
+    bool is_masked, in_loop;
+} Context;
+
+static bool is_on_stack(const Node *root)
+{
+    return root->op == OP_ADDRESS && root->object->space == SPACE_PRIVATE && root->object->storage == STORAGE_STACK;
+}
+
+Reach reach_of(const Strides *strides, const Node *access)
+{
+    const Node *pointer = access->operands[0];
+    if (is_on_stack(root_of(access->operands[0]))) { /* which storage.c will interleave */
+        while (pointer->op == OP_OFFSET && stride_of(strides, pointer->operands[1]).pattern == UNIFORM)
+            pointer = pointer->operands[0];
+        return pointer->op == OP_OFFSET ? REACH_SCATTERED : REACH_CONTIGUOUS;
+    }
+    Stride stride = stride_of(strides, pointer);
+    if (stride.pattern == UNIFORM || has_step(stride, 0))
+        return REACH_UNIFORM;
+    if (has_step(stride, scalar_bytes(accessed_type(access))))
+        return REACH_CONTIGUOUS;
+    return stride.pattern == LINEAR ? REACH_STRIDED : REACH_SCATTERED;
+}
+
+static double instructions(const Node *node)
+{
+    switch (node->op) {
+    case OP_ADDRESS:
+    case OP_QUERY:
+    case OP_GET:
+    case OP_SET:
+    case OP_BITCAST:
+    case OP_BLOCK:
+    case OP_BREAK: return 0;
+    case OP_OFFSET: return 0.25;
+    case OP_CONVERT: return is_integer(node->type) && is_integer(node->operands[0]->type) ? 0.25 : 1;
+    case OP_DIV:
+    case OP_REM:
+    case OP_SQRT:
+    case OP_RSQRT: return 8;
+    case OP_ATOMIC: return node->space == SPACE_LOCAL ? 2 : 30;
+    case OP_CALL_MATH:
+    case OP_CALL_C: return 50;
+    case OP_CALL: return count_nodes(&node->callee->body) > 200 ? 200 : 30;
+    default: return 1;
+    }
+}
+
+static void add_access(Estimator *estimator, const Node *access, Context context)
+{
+    Cost *cost = &estimator->cost;
+    const Run *run = estimator->runs[access->id];
+    Reach reach = reach_of(estimator->strides, access);
+    Stride stride = stride_of(estimator->strides, access->operands[0]);
+    int bytes = scalar_bytes(accessed_type(access)), rows = estimator->function->row_dimension;
+    bool is_dense = reach == REACH_STRIDED && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
+    double per_lane = (reach == REACH_SCATTERED ? 2.5 : 1.5) * (context.is_masked ? 1.5 : 1) / (run ? run->length : 1);
+    cost->has_private_array |= is_on_stack(root_of(access->operands[0]));
+    cost->by_bytes[bytes] += context.vector;
+    if (reach == REACH_CONTIGUOUS)
+        cost->per_vector += context.vector * (context.is_masked ? 3 : 1);
+    else if (is_dense && (access->op == OP_LOAD || run))
+        cost->per_vector += context.vector * (context.is_masked ? 6 : 3);
+    else
+        cost->per_lane += context.vector * per_lane;
+    if (access->op == OP_LOAD && context.in_loop && rows >= 0 && !(varies(&estimator->strides->divergence, access) >> rows & 1))
+        cost->shared_by_rows += context.vector;
+}
+
+static void add_operation(Estimator *estimator, const Node *node, Context context)
+{
+    Cost *cost = &estimator->cost;
+    double count = instructions(node);
+    bool is_access = node->op == OP_LOAD || node->op == OP_STORE;
+    bool adds_to_counter = node->op == OP_ATOMIC && node->atomic <= ATOMIC_SUB &&
+                           stride_of(estimator->strides, node->operands[0]).pattern == UNIFORM;
+    bool may_wait = (node->op == OP_ATOMIC && node->atomic >= ATOMIC_EXCHANGE) || (node->op == OP_LOAD && node->is_volatile && node->space != SPACE_LOCAL);
+    if (may_wait && context.in_loop)
+        cost->spin = node;
+    cost->scalar += count * context.scalar;
+    if (node->op == OP_SET) {
+        cost->per_vector += stride_of(estimator->strides, node).pattern == UNIFORM ? 0 : context.vector;
+    } else if (stride_of(estimator->strides, node).pattern == UNIFORM || adds_to_counter ||
+               (!is_access && stride_of(estimator->strides, node).pattern == LINEAR)) {
+        cost->per_vector += count * context.vector;
+    } else if (is_access) {
+        add_access(estimator, node, context);
+    } else if (counts_work_items(node) || node->op == OP_CALL_MATH) {
+        cost->per_lane += (count + 3) * context.vector;
+    } else if (node->op != OP_OFFSET) {
+        Scalar type = has_trait(node, COMPARES) ? node->operands[0]->type : node->type;
+        cost->per_vector += count * context.vector;
+        cost->by_bytes[type == BOOL ? 0 : scalar_bytes(type)] += (node->op == OP_GET ? 1 : count) * context.vector;
+    }
+}
+
+static int carried_vectors(const Estimator *estimator, const Node *loop)
+{
+    int count = 0;
+    FOR_EACH_NESTED (node, loop->body) {
+        if (node->op == OP_SET && estimator->strides->of_variable[node->variable->id].pattern == VARYING &&
+            is_live(estimator->strides->divergence.liveness.at_body[loop->id], node->variable))
+            count++;
+    }
+    return count;
+}
+
+static void add_block(Estimator *estimator, const Block *block, Context context);
+
+static void add_loop(Estimator *estimator, Node *loop, Context context)
+{
+    Cost *cost = &estimator->cost;
+    CountedLoop counted;
+    bool is_small = count_nodes(loop->body) <= LARGEST_MEASURED_LOOP;
+    int trips = is_small && match_counted_loop(loop, &counted) ? constant_trips(&counted, 256) : -1;
+    cost->has_loop = context.in_loop = true;
+    cost->has_open_loop |= trips < 0;
+    if (context.vector < heaviest_weight) {
+        context.scalar *= trips < 0 ? USUAL_TRIPS : trips;
+        context.vector *= trips < 0 ? USUAL_TRIPS : trips;
+    }
+    if (stride_of(estimator->strides, loop).pattern != UNIFORM) { /* it runs as long as its slowest lane */
+        context.vector *= 1.5;
+        context.is_masked = cost->has_divergent_loop = true;
+    }
+    if (!contains_op(loop->body, OP_LOOP) && carried_vectors(estimator, loop) > cost->carried)
+        cost->carried = carried_vectors(estimator, loop);
+    add_block(estimator, loop->body, context);
+}
+
+static void add_branch(Estimator *estimator, const Node *branch, Context context)
+{
+    const Divergence *divergence = &estimator->strides->divergence;
+    int rows = estimator->function->row_dimension;
+    bool is_varying = stride_of(estimator->strides, branch).pattern != UNIFORM;
+    estimator->cost.diverges |= is_varying || (rows >= 0 && varies(divergence, branch) >> rows & 1);
+    estimator->cost.scalar += context.scalar * (is_varying && !exit_target(branch) ? 4 : 1);
+    estimator->cost.per_vector += context.vector * (is_varying ? 3 : 1);
+    context.scalar *= 0.6;
+    context.vector *= is_varying ? 0.9 : 0.6;
+    context.is_masked |= is_varying;
+    add_block(estimator, branch->body, context);
+    add_block(estimator, branch->otherwise, context);
+}
+
+static void add_block(Estimator *estimator, const Block *block, Context context)
+{
+    FOR_EACH_NODE (node, block) {
+        estimator->cost.nodes++;
+        if (node->op == OP_LOOP)
+            add_loop(estimator, node, context);
+        else if (node->op == OP_IF)
+            add_branch(estimator, node, context);
+        else if (node->body)
+            add_block(estimator, node->body, context);
+        else if (node->op != OP_BREAK)
+            add_operation(estimator, node, context);
+    }
+}
+
+Cost estimate_cost(const Function *function, const Strides *strides, Run *const *runs, const Block *block)
+{
+    Estimator estimator = {.function = function, .strides = strides, .runs = runs};
+    add_block(&estimator, block, (Context){.scalar = 1, .vector = 1});
+    return estimator.cost;
+}

@@ -1,0 +1,26 @@
+/* The cost model: rough counts of instructions, for a CPU with 32-byte registers. */
+#ifndef OCL2C_ANALYSIS_COST_H
+#define OCL2C_ANALYSIS_COST_H
+
+#include "analysis/runs.h"
+
+typedef enum Reach { REACH_UNIFORM, REACH_CONTIGUOUS, REACH_STRIDED, REACH_SCATTERED } Reach;
+
+/* Counts are weighted by how often loops are taken to run. */
+typedef struct Cost {
+    double scalar;         /* for one work-item on its own */
+    double per_vector;     /* for one vector of work-items, */
+    double per_lane;       /* and this for each of its lanes */
+    double by_bytes[9];    /* vector operations, by the size of their elements */
+    double shared_by_rows; /* vector loads that neighbouring rows of work-items have in common */
+    int nodes;
+    int carried;           /* the most vectors that go round an innermost loop */
+    bool has_loop, has_open_loop, diverges, has_divergent_loop, has_private_array;
+    const Node *spin;      /* an access in a loop that may wait for another work-item */
+} Cost;
+
+/* How the lanes of a LOAD or STORE lie in memory. */
+Reach reach_of(const Strides *strides, const Node *access);
+Cost estimate_cost(const Function *function, const Strides *strides, Run *const *runs, const Block *block);
+
+#endif

@@ -1,0 +1,128 @@
+#include "analysis/divergence.h"
+
+#include "ir/edit.h"
+
+typedef struct Solver {
+    Divergence result;
+    int *position;   /* by node id, in program order */
+    int *waits_from; /* by the id of a LOOP or BLOCK: the first position that may run while some wait at its end */
+    Dimensions own;  /* along which private memory differs */
+    bool changed;
+} Solver;
+
+static void widen(Solver *solver, Dimensions *place, Dimensions more)
+{
+    solver->changed |= (more & ~*place) != 0;
+    *place |= more;
+}
+
+static Dimensions waiting_at_end(const Solver *solver, const Node *construct, const Node *node)
+{
+    return solver->position[node->id] >= solver->waits_from[construct->id] ? varies(&solver->result, construct) : 0;
+}
+
+static void visit_break(Solver *solver, const Node *node)
+{
+    Dimensions partial = 0;
+    int from = solver->position[node->id];
+    for (const Node *around = owner_of(node); around != node->target; around = owner_of(around)) {
+        partial |= around->op == OP_IF ? varies(&solver->result, around) : waiting_at_end(solver, around, node);
+        if (around->op == OP_LOOP)
+            from = solver->position[around->id];
+    }
+    if (node->target->op == OP_LOOP)
+        from = solver->position[node->target->id];
+    widen(solver, &solver->result.of_node[node->id], partial);
+    widen(solver, &solver->result.of_node[node->target->id], partial);
+    if (partial && from < solver->waits_from[node->target->id]) {
+        solver->waits_from[node->target->id] = from;
+        solver->changed = true;
+    }
+}
+
+static Dimensions mask_dimensions(const Solver *solver, const Node *set)
+{
+    const Liveness *liveness = &solver->result.liveness;
+    Dimensions masked = 0;
+    for (const Block *block = set->parent; block->owner && block->owner->op != OP_REGION; block = block->owner->parent) {
+        const Node *around = block->owner;
+        if (around->op != OP_IF) {
+            if (is_live(liveness->after[around->id], set->variable))
+                masked |= waiting_at_end(solver, around, set);
+        } else if (block == around->body) {
+            if (is_live(liveness->at_otherwise[around->id], set->variable))
+                masked |= varies(&solver->result, around);
+        } else if (is_live(liveness->after[around->id], set->variable) && !ends_in_break(around->body)) {
+            masked |= varies(&solver->result, around);
+        }
+    }
+    return masked;
+}
+
+bool counts_work_items(const Node *node)
+{
+    return node->op == OP_ATOMIC || node->op == OP_CALL_C || (node->op == OP_CALL && !is_pure(node));
+}
+
+Dimensions used_dimensions(const Function *function)
+{
+    Dimensions used = 0;
+    FOR_EACH_NESTED (node, &function->body) {
+        if (counts_work_items(node))
+            return ALL_DIMENSIONS;
+        if (id_dimension(node) >= 0)
+            used |= 1 << id_dimension(node);
+    }
+    return used ? used : 1;
+}
+
+static Dimensions own_dimensions(const Solver *solver, const Node *node)
+{
+    if (node->op == OP_GET)
+        return solver->result.of_variable[node->variable->id];
+    if (counts_work_items(node))
+        return ALL_DIMENSIONS;
+    if (node->op == OP_QUERY && node->query == QUERY_GANG_SLOT)
+        return solver->own;
+    if (node->op == OP_ADDRESS && node->object->space == SPACE_PRIVATE && node->object->storage == STORAGE_STACK)
+        return solver->own;
+    return id_dimension(node) >= 0 ? 1 << id_dimension(node) : 0;
+}
+
+static void visit(Solver *solver, const Node *node)
+{
+    Divergence *result = &solver->result;
+    Dimensions dimensions = own_dimensions(solver, node);
+    for (int i = 0; i < node->operand_count; i++)
+        dimensions |= varies(result, node->operands[i]);
+    if (node->op == OP_BREAK) {
+        visit_break(solver, node);
+    } else if (node->op != OP_SET) {
+        result->of_node[node->id] |= dimensions;
+    } else if (!node->variable->is_shared) {
+        result->of_node[node->id] = mask_dimensions(solver, node);
+        widen(solver, &result->of_variable[node->variable->id], dimensions | result->of_node[node->id]);
+    }
+}
+
+Divergence find_divergence(Arena *arena, const Function *function)
+{
+    Solver solver = {.result = {NEW_ARRAY(arena, Dimensions, function->node_count),
+                                NEW_ARRAY(arena, Dimensions, function->variables.count), find_liveness(arena, function)},
+                     .position = NEW_ARRAY(arena, int, function->node_count),
+                     .waits_from = NEW_ARRAY(arena, int, function->node_count)};
+    solver.own = used_dimensions(function);
+    int position = 0;
+    FOR_EACH_NESTED (node, &function->body) {
+        solver.position[node->id] = position++;
+        solver.waits_from[node->id] = INT32_MAX;
+    }
+    for (int i = 0; i < function->parameters.count && !function->is_kernel; i++)
+        solver.result.of_node[function->parameters.items[i]->id] = ALL_DIMENSIONS;
+    do {
+        solver.changed = false;
+        FOR_EACH_NESTED (node, &function->body)
+            visit(&solver, node);
+    } while (solver.changed);
+    return solver.result;
+}

@@ -1,0 +1,186 @@
+#include "analysis/loops.h"
+
+#include "ir/constant.h"
+#include "ir/edit.h"
+
+enum { MOST_VISITS = 48 };
+
+Node *loop_exit(const Node *loop)
+{
+    Node *node = loop->body->first;
+    while (node && (has_trait(node, PURE) || node->op == OP_GET))
+        node = node->next;
+    return node && exit_target(node) == loop ? node : NULL;
+}
+
+static Node *only_assignment(const Node *loop, const Variable *variable, int *count)
+{
+    Node *found = NULL;
+    *count = 0;
+    FOR_EACH_NESTED (node, loop->body) {
+        if (assigns_variable(node) && node->variable == variable) {
+            found = node;
+            ++*count;
+        }
+    }
+    return *count == 1 ? found : NULL;
+}
+
+static bool is_invariant_within(const Node *value, const Node *loop, int *visits)
+{
+    if (!is_inside(value, loop))
+        return true;
+    if (++*visits > MOST_VISITS)
+        return false;
+    if (value->op == OP_GET) {
+        int count = 0;
+        only_assignment(loop, value->variable, &count);
+        return count == 0;
+    }
+    for (int i = 0; i < value->operand_count; i++)
+        if (!is_invariant_within(value->operands[i], loop, visits))
+            return false;
+    return can_speculate(value) && (is_pure(value) || loop->op != OP_REGION);
+}
+
+bool is_invariant(const Node *value, const Node *loop)
+{
+    int visits = 0;
+    return is_invariant_within(value, loop, &visits);
+}
+
+static bool is_outside(const Node *value, const void *loop)
+{
+    return !is_inside(value, loop);
+}
+
+Node *invariant_before(Arena *arena, Function *function, Node *value, Node *loop)
+{
+    Builder builder = builder_before(arena, function, loop);
+    const Node *previous = loop->previous;
+    Node *result = recompute(&builder, value, is_outside, loop);
+    for (Node *node = loop->previous; node != previous; node = node->previous)
+        node->is_speculative = true;
+    return result;
+}
+
+static bool derives_within(const Node *value, const Node *source, int *visits)
+{
+    if (value == source)
+        return true;
+    if (++*visits > MOST_VISITS || !has_trait(value, PURE))
+        return false;
+    for (int i = 0; i < value->operand_count; i++)
+        if (derives_within(value->operands[i], source, visits))
+            return true;
+    return false;
+}
+
+bool derives_from(const Node *value, const Node *source)
+{
+    int visits = 0;
+    return derives_within(value, source, &visits);
+}
+
+static Node *entry_value(const Node *loop, const Variable *variable)
+{
+    int distance = 0;
+    for (const Node *node = loop; distance < 256; distance++) {
+        if (!node->previous) {
+            node = owner_of(node);
+            if (!node || repeats(node))
+                return NULL;
+            continue;
+        }
+        node = node->previous;
+        if (node->body)
+            return NULL;
+        if (node->op == OP_SET && node->variable == variable)
+            return node->operands[0];
+    }
+    return NULL;
+}
+
+static Node *without_conversion(Node *value)
+{
+    bool converts = value->op == OP_CONVERT && is_integer(value->type) && is_integer(value->operands[0]->type);
+    return converts ? value->operands[0] : value;
+}
+
+/* `i += get_global_size(0)` adds in a wider type and converts back. */
+static void match_step(CountedLoop *counted)
+{
+    const Node *test = counted->exit->operands[0], *next = without_conversion(counted->update->operands[0]);
+    if ((test->op != OP_GE && test->op != OP_GT) || test->operands[0] != counted->read || next->op != OP_ADD ||
+        !is_integer(next->type) || scalar_bytes(next->type) < scalar_bytes(counted->read->type) ||
+        !is_invariant(test->operands[1], counted->loop))
+        return;
+    for (int side = 0; side < 2; side++) {
+        const Node *operand = next->operands[side];
+        if (scalar_bytes(operand->type) > scalar_bytes(counted->read->type))
+            operand = without_conversion(next->operands[side]);
+        if (operand == counted->read && is_invariant(next->operands[!side], counted->loop)) {
+            counted->step = next->operands[!side];
+            counted->limit = test->operands[1];
+            counted->includes_limit = test->op == OP_GT;
+        }
+    }
+}
+
+bool match_counted_loop(Node *loop, CountedLoop *counted)
+{
+    *counted = (CountedLoop){.loop = loop, .exit = loop_exit(loop)};
+    if (!counted->exit)
+        return false;
+    for (Node *read = loop->body->first; read != counted->exit && !counted->read; read = read->next) {
+        int count = 0;
+        if (read->op != OP_GET || !derives_from(counted->exit->operands[0], read))
+            continue;
+        counted->update = only_assignment(loop, read->variable, &count);
+        if (counted->update && counted->update->parent == loop->body)
+            counted->read = read;
+    }
+    if (!counted->read)
+        return false;
+    FOR_EACH_NESTED (node, loop->body)
+        if (node->op == OP_BREAK && owner_of(node) != counted->exit && !is_inside(node->target, loop))
+            counted->has_other_exits = true;
+    counted->start = entry_value(loop, counted->read->variable);
+    match_step(counted);
+    return true;
+}
+
+static bool evaluate(const Node *value, const Node *read, uint64_t counter, int depth, Node *result)
+{
+    Node constants[3], *operands[3] = {&constants[0], &constants[1], &constants[2]};
+    *result = (Node){.op = OP_CONSTANT, .type = value->type, .bits = value == read ? counter : value->bits};
+    if (value == read || value->op == OP_CONSTANT)
+        return true;
+    if (depth > 5 || !has_trait(value, PURE) || value->operand_count > 3)
+        return false;
+    for (int i = 0; i < value->operand_count; i++)
+        if (!evaluate(value->operands[i], read, counter, depth + 1, operands[i]))
+            return false;
+    if (!fold_constants(value->op, value->type, value->operand_count, operands, &result->bits))
+        return false;
+    result->bits = wrap_bits(value->type, result->bits);
+    return true;
+}
+
+int constant_trips(const CountedLoop *counted, int most)
+{
+    if (!counted->start || counted->start->op != OP_CONSTANT)
+        return -1;
+    uint64_t counter = counted->start->bits;
+    for (int trips = 0; trips <= most; trips++) {
+        Node result;
+        if (!evaluate(counted->exit->operands[0], counted->read, counter, 0, &result))
+            return -1;
+        if (result.bits)
+            return trips;
+        if (!evaluate(counted->update->operands[0], counted->read, counter, 0, &result))
+            return -1;
+        counter = result.bits;
+    }
+    return -1;
+}

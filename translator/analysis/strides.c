@@ -1,0 +1,189 @@
+#include "analysis/strides.h"
+
+#include "analysis/range.h"
+#include "ir/edit.h"
+
+enum {
+    LARGEST_STEP = 1 << 24,
+    SHORTEST_RUN = 16, /* a wrap that comes more often is not worth a test */
+};
+
+static const Stride varying = {.pattern = VARYING};
+
+static Stride linear(__int128 step, bool is_symbolic, bool is_exact, bool is_guarded)
+{
+    if (step > LARGEST_STEP || step < -LARGEST_STEP)
+        return varying;
+    return (Stride){LINEAR, is_symbolic ? 0 : (int64_t)step, is_symbolic, is_exact, is_guarded};
+}
+
+static Stride add(Stride a, Stride b, int sign, bool is_exact)
+{
+    if (a.pattern == VARYING || b.pattern == VARYING)
+        return varying;
+    return linear(a.step + sign * b.step, a.is_symbolic || b.is_symbolic, is_exact && a.is_exact && b.is_exact,
+                  a.is_guarded || b.is_guarded);
+}
+
+static Stride scale(Stride a, int64_t factor, bool is_exact)
+{
+    if (a.pattern != LINEAR)
+        return a;
+    return linear((__int128)a.step * factor, a.is_symbolic, is_exact && a.is_exact, a.is_guarded);
+}
+
+/* A narrow value that may wrap is exact in the gangs where it doesn't. */
+static Stride made_exact(Stride a, Scalar type)
+{
+    if (a.pattern == LINEAR && !a.is_exact && scalar_bytes(type) < 8)
+        a.is_exact = a.is_guarded = true;
+    return a;
+}
+
+static Stride multiply(const Function *function, Node *node, Stride a, Stride b)
+{
+    const Node *factor = node->operands[b.pattern == UNIFORM];
+    Stride scaled = b.pattern == UNIFORM ? a : b;
+    if (b.pattern != UNIFORM && (a.pattern != UNIFORM || node->op == OP_SHL))
+        return varying;
+    if (factor->op != OP_CONSTANT)
+        return linear(0, !has_step(scaled, 0), scaled.is_exact && is_exact(function, node), scaled.is_guarded);
+    if (node->op == OP_MUL)
+        return scale(scaled, (int64_t)factor->bits, is_exact(function, node));
+    int count = (int)(factor->bits % (unsigned)scalar_bits(node->type));
+    return count > 24 ? varying : scale(scaled, INT64_C(1) << count, is_exact(function, node));
+}
+
+static bool wraps_too_often(const Node *node, const Node *uniform)
+{
+    if (uniform->op != OP_CONSTANT)
+        return false;
+    uint64_t low = uniform->bits % SHORTEST_RUN;
+    switch (node->op) {
+    case OP_DIV:
+    case OP_REM: return (int64_t)uniform->bits < SHORTEST_RUN;
+    case OP_SHR: return uniform->bits < 4;
+    case OP_AND: return low != 0 && low != SHORTEST_RUN - 1;
+    default: return low != 0;
+    }
+}
+
+/* Operations that are linear between the places where they wrap. */
+static Stride piecewise(const Node *node, Stride a, Stride b)
+{
+    bool is_swapped = has_trait(node, COMMUTES) && a.pattern == UNIFORM;
+    Stride counter = is_swapped ? b : a;
+    const Node *uniform = node->operands[!is_swapped];
+    if (!has_step(counter, 1) || (is_swapped ? a : b).pattern != UNIFORM || wraps_too_often(node, uniform))
+        return varying;
+    bool holds_still = node->op == OP_DIV || node->op == OP_SHR || (node->op == OP_AND && !keeps_low_bits(uniform));
+    return linear(!holds_still, false, scalar_bytes(node->type) < 8, true);
+}
+
+static Stride clamp(const Node *node, Stride a, Stride b)
+{
+    Stride clamped = made_exact(a.pattern == UNIFORM ? b : a, node->type);
+    if ((a.pattern != UNIFORM && b.pattern != UNIFORM) || clamped.is_symbolic || !clamped.is_exact)
+        return varying;
+    return linear(clamped.step, false, true, true);
+}
+
+static Stride choose(Stride condition, Stride a, Stride b, Scalar type)
+{
+    bool is_uniform = condition.pattern == UNIFORM;
+    if (a.pattern == VARYING || b.pattern == VARYING || (!is_uniform && a.pattern == UNIFORM && b.pattern == UNIFORM))
+        return varying;
+    if (!is_uniform && (a.pattern == UNIFORM || b.pattern == UNIFORM))
+        a = b = a.pattern == UNIFORM ? b : a;
+    return linear(a.step, a.is_symbolic || b.is_symbolic || a.step != b.step,
+                  a.is_exact && b.is_exact && type != U64, !is_uniform || a.is_guarded || b.is_guarded);
+}
+
+static Stride convert(const Function *function, Node *node, Stride a)
+{
+    Scalar from = node->operands[0]->type;
+    if (scalar_bytes(node->type) > scalar_bytes(from))
+        a = made_exact(a, from);
+    a.is_exact &= provably_exact(function, node);
+    return a;
+}
+
+static Stride stride_of_result(const Strides *strides, const Function *function, Node *node)
+{
+    if (node->op == OP_GET)
+        return strides->of_variable[node->variable->id];
+    if (node->op == OP_QUERY)
+        return linear(1, false, true, false);
+    if (!has_trait(node, PURE) || node->operand_count == 0 || (!is_integer(node->type) && node->type != POINTER))
+        return varying;
+    Stride a = stride_of(strides, node->operands[0]), b = stride_of(strides, node->operands[node->operand_count - 1]);
+    if (node->op == OP_SELECT)
+        return choose(a, stride_of(strides, node->operands[1]), b, node->type);
+    if (a.pattern == VARYING || b.pattern == VARYING)
+        return varying;
+    /* A uniform U64 may not fit the I64 that holds an exact base. */
+    for (int i = 0; i < node->operand_count; i++)
+        if (node->operands[i]->type == U64 && !fits_in(function, node->operands[i], I64))
+            a.is_exact = b.is_exact = false;
+    switch (node->op) {
+    case OP_ADD: return add(a, b, 1, is_exact(function, node));
+    case OP_SUB: return add(a, b, -1, is_exact(function, node));
+    case OP_NEG: return scale(a, -1, is_exact(function, node));
+    case OP_MUL:
+    case OP_SHL: return multiply(function, node, a, b);
+    case OP_OFFSET: return add(a, scale(made_exact(b, node->operands[1]->type), node->scale, false), 1, false);
+    case OP_CONVERT: return convert(function, node, a);
+    case OP_MIN:
+    case OP_MAX: return clamp(node, a, b);
+    case OP_DIV:
+    case OP_REM:
+    case OP_SHR:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR: return piecewise(node, a, b);
+    default: return varying;
+    }
+}
+
+static bool assign(Strides *strides, const Node *set)
+{
+    Stride *variable = &strides->of_variable[set->variable->id], value = stride_of(strides, set->operands[0]);
+    Stride old = *variable;
+    bool is_masked = varies(&strides->divergence, set) >> strides->dimension & 1;
+    bool can_be_linear = is_integer(set->variable->type) || set->variable->type == POINTER;
+    if (old.pattern == UNIFORM || old.pattern == VARYING)
+        return false;
+    value.is_exact &= scalar_bytes(set->variable->type) < 8;
+    if (is_masked || !can_be_linear || value.pattern == VARYING || value.is_guarded)
+        *variable = varying;
+    else if (old.pattern == UNSEEN)
+        *variable = linear(value.step, value.is_symbolic, value.is_exact, false);
+    else
+        *variable = linear(old.step, old.is_symbolic || value.is_symbolic || old.step != value.step,
+                           old.is_exact && value.is_exact, false);
+    return variable->pattern != old.pattern || variable->is_symbolic != old.is_symbolic ||
+           variable->is_exact != old.is_exact;
+}
+
+Strides find_strides(Arena *arena, const Function *function, Divergence divergence, int dimension)
+{
+    Strides strides = {divergence, dimension, NEW_ARRAY(arena, Stride, function->node_count),
+                       NEW_ARRAY(arena, Stride, function->variables.count)};
+    for (int i = 0; i < function->variables.count; i++)
+        if (!(divergence.of_variable[i] >> dimension & 1))
+            strides.of_variable[i] = (Stride){.pattern = UNIFORM, .is_exact = true};
+    for (int i = 0; i < function->parameters.count; i++)
+        strides.of_node[function->parameters.items[i]->id] = varying;
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_EACH_NESTED (node, &function->body) {
+            if (node->op == OP_GET && strides.of_variable[node->variable->id].pattern == UNSEEN)
+                strides.of_variable[node->variable->id] = varying;
+            if (node->op == OP_SET)
+                changed |= assign(&strides, node);
+            else if (varies(&divergence, node) >> dimension & 1)
+                strides.of_node[node->id] = stride_of_result(&strides, function, node);
+        }
+    }
+    return strides;
+}

@@ -1,0 +1,43 @@
+/* How each value changes from one lane to the next. */
+#ifndef OCL2C_ANALYSIS_STRIDES_H
+#define OCL2C_ANALYSIS_STRIDES_H
+
+#include "analysis/divergence.h"
+
+typedef enum Pattern { UNSEEN, UNIFORM, LINEAR, VARYING } Pattern;
+
+/* A LINEAR value is base + step * lane, where a pointer's step counts bytes. */
+typedef struct Stride {
+    Pattern pattern;
+    int64_t step;
+    bool is_symbolic; /* the step is uniform, but known only at run time */
+    bool is_exact;    /* as whole numbers; else only modulo the type's width */
+    bool is_guarded;  /* only in gangs that pass a test, such as that no lane is clamped */
+} Stride;
+
+typedef struct Strides {
+    Divergence divergence;
+    int dimension; /* that lanes run along */
+    Stride *of_node, *of_variable;
+} Strides;
+
+Strides find_strides(Arena *arena, const Function *function, Divergence divergence, int dimension);
+
+static inline Stride stride_of(const Strides *strides, const Node *node)
+{
+    bool differs = varies(&strides->divergence, node) >> strides->dimension & 1;
+    return differs ? strides->of_node[node->id] : (Stride){.pattern = UNIFORM, .is_exact = true};
+}
+
+static inline bool has_step(Stride stride, int64_t step)
+{
+    return stride.pattern == LINEAR && !stride.is_symbolic && stride.step == step;
+}
+
+/* Whether an AND with this value keeps the low bits of a lane's number, rather than clearing them. */
+static inline bool keeps_low_bits(const Node *mask)
+{
+    return mask->op == OP_CONSTANT ? mask->bits & 1 : mask->op != OP_NOT && mask->op != OP_NEG;
+}
+
+#endif

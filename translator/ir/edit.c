@@ -1,0 +1,208 @@
+#include "ir/edit.h"
+
+void replace_node(Node *node, Node *value)
+{
+    if (!value->name && value->parent && value->op != OP_GET)
+        value->name = node->name;
+    node->replacement = value;
+    remove_node(node);
+}
+
+void resolve_operands(Node *node)
+{
+    for (int i = 0; i < node->operand_count; i++)
+        while (node->operands[i]->replacement)
+            node->operands[i] = node->operands[i]->replacement;
+}
+
+void resolve_function(Function *function)
+{
+    FOR_EACH_NESTED (node, &function->body)
+        resolve_operands(node);
+}
+
+Node *build_like(Builder *builder, const Node *node, Node *const *operands)
+{
+    Node *copy = build_node(builder, node->op, node->type, node->operand_count, operands);
+    Node links = *copy;
+    *copy = *node;
+    copy->id = links.id;
+    copy->operands = links.operands;
+    copy->parent = links.parent;
+    copy->previous = links.previous;
+    copy->next = links.next;
+    copy->body = links.body;
+    copy->otherwise = links.otherwise;
+    copy->copy = copy->replacement = NULL;
+    copy->has_range = false;
+    if (!copy->location.file)
+        copy->location = builder->location;
+    return copy;
+}
+
+Copier copier_from(Module *module, Builder builder, const Function *source)
+{
+    Copier copier = {builder, NEW_ARRAY(builder.arena, Variable *, source->variables.count),
+                     NEW_ARRAY(builder.arena, Object *, source->objects.count)};
+    for (int i = 0; i < source->variables.count; i++) {
+        const Variable *variable = source->variables.items[i];
+        copier.variables[i] = add_variable(builder.arena, builder.function, variable->name, variable->type);
+    }
+    for (int i = 0; i < source->objects.count; i++) {
+        const Object *object = source->objects.items[i];
+        copier.objects[i] = add_object(module, builder.function, object->name, object->type, object->space);
+        copier.objects[i]->alignment = object->alignment;
+        copier.objects[i]->location = object->location;
+    }
+    return copier;
+}
+
+static void copy_node(Copier *copier, Node *node)
+{
+    Node *copy = node->copy = build_like(&copier->builder, node, node->operands);
+    bool is_foreign = copier->variables != NULL;
+    resolve_operands(copy);
+    for (int i = 0; i < copy->operand_count; i++) {
+        Node *operand = copy->operands[i];
+        if (operand->copy)
+            copy->operands[i] = operand->copy;
+        else if (is_foreign && operand->op == OP_CONSTANT)
+            copy->operands[i] = build_bits(&copier->builder, operand->type, operand->bits);
+    }
+    if (node->op == OP_BREAK && node->target->copy)
+        copy->target = node->target->copy;
+    if (is_foreign && names_variable(node))
+        copy->variable = copier->variables[node->variable->id];
+    if (is_foreign && node->op == OP_ADDRESS &&
+        (node->object->space == SPACE_PRIVATE || node->object->space == SPACE_LOCAL))
+        copy->object = copier->objects[node->object->id];
+    for (int side = 0; side < 2; side++) {
+        const Block *block = side ? node->otherwise : node->body;
+        if (!block)
+            continue;
+        Copier inner = *copier;
+        inner.builder = builder_inside(&copier->builder, side ? copy->otherwise : copy->body);
+        copy_nodes(&inner, block->first, NULL);
+    }
+}
+
+void copy_nodes(Copier *copier, Node *first, const Node *end)
+{
+    for (Node *node = first; node != end; node = node->next)
+        copy_node(copier, node);
+}
+
+void forget_copies(Node *first, const Node *end)
+{
+    for (Node *node = first; node != end; node = node->next) {
+        node->copy = NULL;
+        if (node->body)
+            forget_copies(node->body->first, NULL);
+        if (node->otherwise)
+            forget_copies(node->otherwise->first, NULL);
+    }
+}
+
+Function *copy_function(Module *module, Function *source)
+{
+    Arena *arena = &module->compilation->arena;
+    Function *function = NEW(arena, Function);
+    *function = (Function){.name = source->name, .location = source->location, .is_kernel = source->is_kernel};
+    function->signature = source->signature;
+    for (int d = 0; d < 3; d++)
+        function->required_size[d] = source->required_size[d];
+    Copier copier = copier_from(module, builder_at_end(arena, function, &function->body), source);
+    for (int i = 0; i < source->parameters.count; i++) {
+        Node *parameter = source->parameters.items[i];
+        parameter->copy = build_parameter(&copier.builder, parameter->type, parameter->name);
+    }
+    copy_nodes(&copier, source->body.first, NULL);
+    forget_copies(source->body.first, NULL);
+    for (int i = 0; i < source->parameters.count; i++)
+        source->parameters.items[i]->copy = NULL;
+    function->result = source->result ? copier.variables[source->result->id] : NULL;
+    return function;
+}
+
+Node *recompute(Builder *builder, Node *value, bool (*is_leaf)(const Node *, const void *), const void *context)
+{
+    if (!value->parent || is_leaf(value, context))
+        return value;
+    Node **operands = NEW_ARRAY(builder->arena, Node *, value->operand_count);
+    for (int i = 0; i < value->operand_count; i++)
+        operands[i] = recompute(builder, value->operands[i], is_leaf, context);
+    return build_like(builder, value, operands);
+}
+
+int count_nodes(const Block *block)
+{
+    int count = 0;
+    FOR_EACH_NESTED (node, block)
+        count++;
+    return count;
+}
+
+bool contains_op(const Block *block, Op op)
+{
+    FOR_EACH_NESTED (node, block)
+        if (node->op == op)
+            return true;
+    return false;
+}
+
+bool ends_in_break(const Block *block)
+{
+    const Node *last = block->last;
+    if (last && last->op == OP_IF)
+        return ends_in_break(last->body) && ends_in_break(last->otherwise);
+    return last && last->op == OP_BREAK;
+}
+
+Node *exit_target(const Node *node)
+{
+    if (node->op != OP_IF || node->otherwise->first || !node->body->first || node->body->first->op != OP_BREAK)
+        return NULL;
+    return node->body->first->target;
+}
+
+Node *owner_of(const Node *node)
+{
+    return node->parent ? node->parent->owner : NULL;
+}
+
+int id_dimension(const Node *node)
+{
+    bool is_id = node->op == OP_QUERY && (node->query == QUERY_GLOBAL_ID || node->query == QUERY_LOCAL_ID ||
+                                          node->query == QUERY_GLOBAL_INDEX || node->query == QUERY_GANG_SLOT);
+    return is_id ? node->index : -1;
+}
+
+bool is_pure(const Node *node)
+{
+    if (node->op == OP_QUERY)
+        return id_dimension(node) < 0 && node->query != QUERY_GANG_SLOTS;
+    return has_trait(node, PURE) || (node->op == OP_CALL && node->callee->is_pure);
+}
+
+bool can_speculate(const Node *node)
+{
+    return has_trait(node, PURE) || (is_pure(node) && !node->callee->needs_mask);
+}
+
+Op opposite_comparison(const Node *comparison)
+{
+    static const Op opposite[OP_COUNT] = {[OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_LT] = OP_GE,
+                                          [OP_LE] = OP_GT, [OP_GT] = OP_LE, [OP_GE] = OP_LT};
+    bool orders = comparison->op != OP_EQ && comparison->op != OP_NE;
+    return orders && is_float(comparison->operands[0]->type) ? 0 : opposite[comparison->op];
+}
+
+bool writes_memory(const Node *node)
+{
+    return has_trait(node, WRITES) && !is_pure(node);
+}
+
+bool has_effect(const Node *node)
+{
+    return writes_memory(node) || node->is_volatile;
+}

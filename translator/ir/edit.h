@@ -1,0 +1,74 @@
+/* Copying, replacing and questioning nodes. */
+#ifndef OCL2C_IR_EDIT_H
+#define OCL2C_IR_EDIT_H
+
+#include "ir/build.h"
+
+/* Removes `node`. Its users see `value` once their operands are resolved. */
+void replace_node(Node *node, Node *value);
+void resolve_operands(Node *node);
+void resolve_function(Function *function);
+
+/* One node with other operands and, if it nests, empty blocks. */
+Node *build_like(Builder *builder, const Node *node, Node *const *operands);
+
+/* Copies nodes. An operand or target whose `copy` is set gives way to that copy; each copied node gets its own. */
+typedef struct Copier {
+    Builder builder;
+    Variable **variables; /* by the source's ids, when copying from another function; else NULL */
+    Object **objects;
+} Copier;
+
+/* Gives the builder's function its own twins of the variables and objects of `source`. */
+Copier copier_from(Module *module, Builder builder, const Function *source);
+void copy_nodes(Copier *copier, Node *first, const Node *end);
+void forget_copies(Node *first, const Node *end);
+Function *copy_function(Module *module, Function *source);
+/* Computes a tree of pure operations anew; `is_leaf` says which values are used as they are. */
+Node *recompute(Builder *builder, Node *value, bool (*is_leaf)(const Node *, const void *), const void *context);
+
+int count_nodes(const Block *block);
+bool contains_op(const Block *block, Op op);
+bool ends_in_break(const Block *block);
+/* The target, if `node` is `if (condition) break;` and nothing more. */
+Node *exit_target(const Node *node);
+/* The nearest LOOP, REGION, IF or BLOCK around `node`, or NULL. */
+Node *owner_of(const Node *node);
+/* The dimension along which `node` counts work-items, or -1 if it is no id. */
+int id_dimension(const Node *node);
+/* Whether its value depends on its operands alone. An id does not, and a call may. */
+bool is_pure(const Node *node);
+/* Whether it is pure and safe to run for a work-item that would skip it. */
+bool can_speculate(const Node *node);
+/* The comparison that holds when this one doesn't; zero where NaN leaves none. */
+Op opposite_comparison(const Node *comparison);
+bool writes_memory(const Node *node);
+/* Whether it must run even if nothing uses its value, variables and control aside. */
+bool has_effect(const Node *node);
+
+static inline bool is_vector(const Node *node)
+{
+    return node->width.lane_bytes != 0;
+}
+
+static inline bool same_width(Width a, Width b)
+{
+    return a.lane_bytes == b.lane_bytes && a.most_lanes == b.most_lanes;
+}
+
+static inline bool assigns_variable(const Node *node)
+{
+    return node->op == OP_SET || node->op == OP_SET_LANE;
+}
+
+static inline bool names_variable(const Node *node)
+{
+    return node->op == OP_GET || assigns_variable(node);
+}
+
+static inline bool repeats(const Node *node)
+{
+    return node->op == OP_LOOP || node->op == OP_REGION;
+}
+
+#endif

@@ -1,0 +1,103 @@
+/* Replaces calls by the bodies of their callees.
+ *
+ * Needs:  callees simplified already.
+ * Leaves: calls of pure functions that are worth a name, and of functions too large to copy for each of their calls.
+ *         Neither kind holds a barrier, an id or local memory.
+ */
+#include "passes/passes.h"
+
+enum {
+    SMALL_FUNCTION = 24,
+    SMALL_INTEGER_FUNCTION = 120, /* it may compute an index, whose stride matters */
+    MOST_GROWTH = 30000,          /* nodes that the copies of one function may add to a caller */
+    MOST_NODES = 1000000,
+    LARGEST_STACK_FRAME = 1 << 14,
+};
+
+typedef struct Callee {
+    const Function *function;
+    int size, calls;
+    bool needs_kernel;
+} Callee;
+
+typedef LIST(Callee) CalleeList;
+
+static Callee describe(const Function *function)
+{
+    Callee callee = {.function = function};
+    int64_t frame = 0;
+    FOR_EACH_NESTED (node, &function->body) {
+        callee.size++;
+        callee.needs_kernel |= node->op == OP_BARRIER || node->op == OP_QUERY;
+    }
+    for (int i = 0; i < function->objects.count; i++) {
+        callee.needs_kernel |= function->objects.items[i]->space == SPACE_LOCAL;
+        frame += function->objects.items[i]->type->bytes;
+    }
+    callee.needs_kernel |= frame > LARGEST_STACK_FRAME;
+    return callee;
+}
+
+static Callee *find_callee(Work *work, CalleeList *callees, const Function *function)
+{
+    for (int i = callees->count - 1; i >= 0; i--)
+        if (callees->items[i].function == function)
+            return &callees->items[i];
+    APPEND(work->arena, *callees, describe(function));
+    return &callees->items[callees->count - 1];
+}
+
+static bool should_inline(const Work *work, const Callee *callee)
+{
+    const Function *function = callee->function;
+    if (callee->needs_kernel || callee->size <= SMALL_FUNCTION)
+        return true;
+    if (function->is_pure)
+        return !function->is_library && is_integer(function->result->type) && callee->size <= SMALL_INTEGER_FUNCTION;
+    return work->compilation->options.checked || (int64_t)callee->size * (callee->calls - 1) <= MOST_GROWTH;
+}
+
+static void inline_call(Work *work, Node *call)
+{
+    Function *callee = call->callee;
+    Copier copier = copier_from(work->module, builder_before(work->arena, work->function, call), callee);
+    for (int i = 0; i < call->operand_count; i++)
+        callee->parameters.items[i]->copy = call->operands[i];
+    copy_nodes(&copier, callee->body.first, NULL);
+    forget_copies(callee->body.first, NULL);
+    for (int i = 0; i < call->operand_count; i++)
+        callee->parameters.items[i]->copy = NULL;
+    if (callee->result) {
+        copier.variables[callee->result->id]->name = callee->name;
+        replace_node(call, build_get(&copier.builder, copier.variables[callee->result->id]));
+    } else {
+        remove_node(call);
+    }
+}
+
+bool inline_calls(Work *work)
+{
+    NodeList calls = {0};
+    CalleeList callees = {0};
+    int size = count_nodes(&work->function->body);
+    FOR_EACH_NESTED (node, &work->function->body) {
+        if (node->op == OP_CALL) {
+            APPEND(work->arena, calls, node);
+            find_callee(work, &callees, node->callee)->calls++;
+        }
+    }
+    for (int i = 0; i < calls.count; i++) {
+        Node *call = calls.items[i];
+        const Callee *callee = find_callee(work, &callees, call->callee);
+        if (!should_inline(work, callee))
+            continue;
+        size += callee->size;
+        if (size > MOST_NODES)
+            fail(work->compilation, call->location, "inlining '%s' grows '%s' past the limit of %d operations",
+                 call->callee->name, work->function->name, MOST_NODES);
+        resolve_operands(call);
+        inline_call(work, call);
+    }
+    resolve_function(work->function);
+    return calls.count > 0;
+}

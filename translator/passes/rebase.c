@@ -1,0 +1,108 @@
+/* Writes an index or pointer that all work-items advance alike as its first value plus a uniform distance.
+ *
+ * Needs:  a kernel with barriers, before it is cut.
+ * Leaves: a value that can be recomputed from ids after a barrier, where a stored one would have lost its stride.
+ */
+#include "analysis/divergence.h"
+#include "passes/passes.h"
+
+typedef struct Counter {
+    Node *start; /* the SET that comes first */
+    NodeList later;
+    int64_t scale;
+    bool is_rejected;
+} Counter;
+
+/* Whether `value` is the counter's variable plus uniform steps. */
+static bool is_advance(const Divergence *divergence, Counter *counter, const Node *value)
+{
+    if (value->op == OP_GET)
+        return value->variable == counter->start->variable;
+    if (value->op == OP_OFFSET && (!counter->scale || counter->scale == value->scale))
+        counter->scale = value->scale;
+    else if (value->op != OP_ADD)
+        return false;
+    return !varies(divergence, value->operands[1]) && is_advance(divergence, counter, value->operands[0]);
+}
+
+static void note_mention(Work *work, const Divergence *divergence, Counter *counter, Node *node)
+{
+    if (!counter->start) {
+        counter->start = node;
+        counter->is_rejected = node->op != OP_SET || !varies(divergence, node->operands[0]) ||
+                               (!is_integer(node->variable->type) && node->variable->type != POINTER);
+    } else if (!counter->is_rejected) {
+        const Block *block = node->parent;
+        while (block != counter->start->parent && block->owner)
+            block = block->owner->parent;
+        counter->is_rejected = block != counter->start->parent ||
+                               (node->op == OP_SET && (varies(divergence, node) || !is_advance(divergence, counter, node->operands[0])));
+        APPEND(work->scratch, counter->later, node);
+    }
+}
+
+/* A GET's `copy` is the distance that was read with it. */
+static Node *distance_of(Builder *builder, Node *value)
+{
+    if (value->op == OP_GET)
+        return value->copy;
+    Node *distance = distance_of(builder, value->operands[0]);
+    return build_binary(builder, OP_ADD, distance, build_convert(builder, distance->type, value->operands[1]));
+}
+
+static void rebase(Work *work, const Counter *counter)
+{
+    const Variable *variable = counter->start->variable;
+    Node *first = counter->start->operands[0];
+    const char *name = arena_format(work->arena, "%s_distance", variable->name ? variable->name : "index");
+    Variable *distance = add_variable(work->arena, work->function, name, variable->type == POINTER ? I64 : variable->type);
+    Builder builder = builder_before(work->arena, work->function, counter->start);
+    build_set(&builder, distance, build_integer(&builder, distance->type, 0));
+    bool is_exact = true;
+    for (int i = 0; i < counter->later.count; i++) {
+        Node *node = counter->later.items[i];
+        builder = builder_before(work->arena, work->function, node);
+        if (node->op == OP_GET) {
+            node->copy = build_get(&builder, distance);
+        } else {
+            is_exact &= node->operands[0]->never_overflows;
+            build_set(&builder, distance, distance_of(&builder, node->operands[0]));
+        }
+    }
+    for (int i = 0; i < counter->later.count; i++) {
+        Node *node = counter->later.items[i];
+        if (node->op != OP_GET)
+            continue;
+        builder = builder_before(work->arena, work->function, node);
+        Node *value = variable->type == POINTER ? build_offset(&builder, first, node->copy, counter->scale)
+                                                : build_binary(&builder, OP_ADD, first, node->copy);
+        if (value != first) {
+            value->never_overflows = is_exact;
+            value->is_speculative = true;
+            value->name = variable->name;
+        }
+        replace_node(node, value);
+    }
+}
+
+bool rebase_counters(Work *work)
+{
+    Function *function = work->function;
+    if (!contains_op(&function->body, OP_BARRIER))
+        return false;
+    Divergence divergence = find_divergence(work->scratch, function);
+    int count = function->variables.count;
+    Counter *counters = NEW_ARRAY(work->scratch, Counter, count);
+    FOR_EACH_NESTED (node, &function->body)
+        if (names_variable(node))
+            note_mention(work, &divergence, &counters[node->variable->id], node);
+    bool changed = false;
+    for (int i = 0; i < count; i++) {
+        if (counters[i].start && !counters[i].is_rejected) {
+            rebase(work, &counters[i]);
+            changed = true;
+        }
+    }
+    resolve_function(function);
+    return changed;
+}

@@ -1,0 +1,173 @@
+/* Chooses, by the cost model, how work-items fill SIMD lanes.
+ *
+ * choose_lanes() picks the kernel's dimensions for lanes and rows. schedule_regions() gives each region its gang:
+ * the width of its vectors and their number, or one work-item at a time.
+ */
+#include "analysis/cost.h"
+#include "analysis/sum.h"
+#include "ir/constant.h"
+#include "passes/passes.h"
+#include "passes/tune.h"
+
+enum {
+    REGISTER_BYTES = 32,
+    LIGHT_WORK = 60,             /* instructions; the tail of such a region is quicker without masks */
+    HUGE_REGION = 1500,          /* nodes; a second copy would cost the C compiler more than masks cost the kernel */
+    MOST_UNROLLED_NODES = 700,
+    MOST_PRIVATE_BYTES = 1 << 17, /* per work-item in a gang */
+};
+
+static int lane_bytes_of(const Cost *cost)
+{
+    double total = cost->by_bytes[1] + cost->by_bytes[2] + cost->by_bytes[4] + cost->by_bytes[8];
+    /* Vectors wider than a register are slow, so a small share of wide operations is enough to decide. */
+    for (int bytes = 8; bytes >= 1; bytes /= 2)
+        if (cost->by_bytes[bytes] > total * (bytes == 8 ? 0.2 : 0.1))
+            return bytes;
+    return 4;
+}
+
+static double cost_in_lanes(const Cost *cost)
+{
+    return cost->per_vector * lane_bytes_of(cost) / REGISTER_BYTES + cost->per_lane;
+}
+
+bool choose_lanes(Work *work)
+{
+    Function *function = work->function;
+    Divergence divergence = find_divergence(work->scratch, function);
+    Dimensions used = 0;
+    FOR_EACH_NESTED (node, &function->body)
+        used |= id_dimension(node) >= 0 ? 1 << id_dimension(node) : 0;
+    double least = 0;
+    function->lane_dimension = used ? __builtin_ctz(used) : 0;
+    function->row_dimension = -1;
+    for (int d = 0; d < 3 && used & (used - 1) && is_enabled(work->compilation, "lane-choice"); d++) {
+        if (!(used >> d & 1))
+            continue;
+        Strides strides = find_strides(work->scratch, function, divergence, d);
+        Cost cost = estimate_cost(function, &strides, find_runs(work->scratch, function, &strides), &function->body);
+        /* Ranges and groups tend to be longest in their first dimension. */
+        double price = cost_in_lanes(&cost) * (least == 0 ? 1 : 1.3) + 1e-9;
+        if (least == 0 || price < least) {
+            least = price;
+            function->lane_dimension = d;
+        }
+    }
+    used &= ~(1 << function->lane_dimension);
+    function->row_dimension = used ? __builtin_ctz(used) : -1;
+    return false;
+}
+
+static int64_t private_bytes(const Function *function)
+{
+    int64_t bytes = 0;
+    for (int i = 0; i < function->objects.count; i++)
+        bytes += function->objects.items[i]->space == SPACE_PRIVATE ? function->objects.items[i]->type->bytes : 0;
+    return bytes;
+}
+
+static const char *reason_for_scalar(const Work *work, const Node *region, const Cost *cost)
+{
+    const Node *end = region->operands[3 + work->function->lane_dimension];
+    if (work->is_scalar)
+        return "as asked";
+    if (cost->spin)
+        return arena_format(work->arena, "since line %d may wait for another work-item", cost->spin->location.line);
+    if (private_bytes(work->function) > MOST_PRIVATE_BYTES)
+        return "since its private arrays are large";
+    if (is_constant(end, 1) || (end->op == OP_MIN && is_constant(end->operands[1], 1)))
+        return "since only one has work to do";
+    if (cost_in_lanes(cost) * TUNE(1) > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
+        return "which costs less than gathering the memory that each one reads or writes";
+    return NULL;
+}
+
+/* Independent vectors hide each other's latency and share uniform work, until registers run out. */
+static int vectors_for(const Work *work, const Cost *cost)
+{
+    int vectors = 1;
+    if (cost->has_loop)
+        vectors = cost->carried <= 2 ? 4 : cost->carried <= 6 ? 2 : 1;
+    else if (cost->scalar > LIGHT_WORK)
+        vectors = 2;
+    if (cost->has_divergent_loop && vectors > 2)
+        vectors = 2;
+    /* Groups of several dimensions are seldom wider than 16. */
+    if (work->function->sees_groups && work->function->row_dimension >= 0 && vectors > 2)
+        vectors = 2;
+    while (vectors > 1 && (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->per_lane > 2 * cost->per_vector))
+        vectors /= 2;
+    int VECTORS = vectors;
+    return cost->has_private_array || !is_enabled(work->compilation, "vectors") ? 1 : TUNE(VECTORS);
+}
+
+static Gang gang_for(const Work *work, const Cost *cost)
+{
+    const Function *function = work->function;
+    bool is_narrow = function->sees_groups && function->row_dimension >= 0;
+    Gang gang = {.width = {(uint8_t)lane_bytes_of(cost), is_narrow ? 8 : 64}, .vectors = (uint8_t)vectors_for(work, cost), .rows = 1};
+    gang.has_masked_tail = cost->has_loop || cost->scalar > LIGHT_WORK || !is_enabled(work->compilation, "scalar-choice");
+    gang.is_always_masked = cost->nodes > HUGE_REGION;
+    if (cost->shared_by_rows > 0 && !cost->diverges && !cost->has_private_array && cost->carried <= 2 &&
+        8 * cost->nodes <= MOST_UNROLLED_NODES && is_enabled(work->compilation, "rows")) {
+        int ROWS = cost->carried <= 1 ? 4 : 2;
+        gang.rows = TUNE(ROWS);
+        gang.vectors = gang.vectors > 2 && !getenv("T_VECTORS") ? 2 : gang.vectors;
+    }
+    return gang;
+}
+
+static void explain_lanes(const Work *work, const Strides *strides, Run *const *runs, const Node *region)
+{
+    Gang gang = region->gang;
+    remark(work->compilation, region->location, "'%s' runs in SIMD lanes along dimension %d: %d vector%s of %d-bit lanes%s",
+           work->function->name, strides->dimension, gang.vectors, gang.vectors > 1 ? "s" : "", 8 * gang.width.lane_bytes,
+           gang.rows > 1 ? arena_format(work->arena, ", in each of %d rows", gang.rows) : "");
+    FOR_EACH_NESTED (node, region->body) {
+        const Node *root = node->op == OP_LOAD || node->op == OP_STORE ? root_of(node->operands[0]) : NULL;
+        const char *name = !root ? NULL : root->op == OP_ADDRESS ? root->object->name : root->name;
+        const char *place = name ? arena_format(work->arena, "'%s'", name) : "memory";
+        bool is_varying = stride_of(strides, node).pattern != UNIFORM;
+        Reach reach = root ? reach_of(strides, node) : REACH_UNIFORM;
+        if (reach == REACH_SCATTERED)
+            remark(work->compilation, node->location, "the index into %s differs freely between work-items, so it is %s", place,
+                   node->op == OP_LOAD ? "gathered" : "scattered");
+        else if (reach == REACH_STRIDED)
+            remark(work->compilation, node->location, "neighbouring work-items are not neighbours in %s, so it is %s", place,
+                   runs[node->id] ? "transposed in registers" : "accessed with a stride");
+        else if (root && stride_of(strides, node->operands[0]).is_guarded)
+            remark(work->compilation, node->location, "each gang tests whether its indices into %s are contiguous", place);
+        else if (node->op == OP_LOOP && is_varying)
+            remark(work->compilation, node->location, "work-items leave this loop at different times, so it runs masked");
+        else if (node->op == OP_IF && is_varying && exit_target(node) != owner_of(node))
+            remark(work->compilation, node->location, "this branch diverges; a side that no lane takes is skipped");
+        else if ((node->op == OP_CALL_MATH || counts_work_items(node)) && is_varying)
+            remark(work->compilation, node->location, "this call has no vector form, so lanes make it in turn");
+    }
+}
+
+bool schedule_regions(Work *work)
+{
+    Function *function = work->function;
+    Strides strides = find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
+    Run **runs = find_runs(work->scratch, function, &strides);
+    Cost whole = estimate_cost(function, &strides, runs, &function->body);
+    function->cost = whole.has_open_loop ? 0 : (int64_t)whole.scalar + 1;
+    function->widest_gang = (Gang){.vectors = 1, .rows = 1};
+    FOR_EACH_NESTED (region, &function->body) {
+        if (region->op != OP_REGION)
+            continue;
+        Cost cost = estimate_cost(function, &strides, runs, region->body);
+        const char *reason = reason_for_scalar(work, region, &cost);
+        region->gang = reason ? (Gang){.vectors = 1, .rows = 1} : gang_for(work, &cost);
+        Gang *widest = &function->widest_gang;
+        if (!reason && region->gang.vectors * region->gang.rows >= widest->vectors * widest->rows)
+            *widest = region->gang;
+        if (work->is_explained && reason)
+            remark(work->compilation, region->location, "'%s' runs one work-item at a time, %s", function->name, reason);
+        else if (work->is_explained)
+            explain_lanes(work, &strides, runs, region);
+    }
+    return false;
+}

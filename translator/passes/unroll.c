@@ -1,0 +1,87 @@
+/* Writes out loops of constant length: tiny ones, and those whose counter indexes a private array.
+ *
+ * Needs:  simplified values.
+ * Leaves: constant indices, so that the arrays can become variables.
+ */
+#include "analysis/loops.h"
+#include "analysis/sum.h"
+#include "passes/passes.h"
+
+enum {
+    MOST_TRIPS = 64,
+    TINY = 48,
+    SMALL = 400,      /* if the counter indexes a constant table */
+    LARGE = 3000,     /* if it indexes a private array */
+    LARGEST_ARRAY = 512, /* bytes; more would not fit in registers anyway */
+    LARGEST_FUNCTION = 100000,
+};
+
+static int size_limit(const CountedLoop *counted)
+{
+    int limit = TINY;
+    FOR_EACH_NESTED (node, counted->loop->body) {
+        const Node *root = node->op == OP_OFFSET ? root_of(node) : NULL;
+        if (!root || root->op != OP_ADDRESS || !derives_from(node->operands[1], counted->read))
+            continue;
+        if (root->object->space == SPACE_PRIVATE && root->object->type->bytes <= LARGEST_ARRAY)
+            return LARGE;
+        if (root->object->space == SPACE_CONSTANT)
+            limit = SMALL;
+    }
+    return limit;
+}
+
+/* An inner loop that starts or ends at this one's counter may unroll once this one has. */
+static bool bounds_inner_loop(const CountedLoop *counted)
+{
+    FOR_EACH_NESTED (node, counted->loop->body) {
+        CountedLoop inner;
+        if (node->op == OP_LOOP && match_counted_loop(node, &inner) && size_limit(&inner) == LARGE &&
+            (derives_from(inner.exit->operands[0], counted->read) ||
+             (inner.start && derives_from(inner.start, counted->read))))
+            return true;
+    }
+    return false;
+}
+
+static void unroll(Work *work, const CountedLoop *counted, int trips)
+{
+    Node *loop = counted->loop;
+    Builder builder = builder_before(work->arena, work->function, loop);
+    loop->copy = build_block(&builder);
+    Copier copier = {.builder = builder_inside(&builder, loop->copy->body)};
+    remove_node(counted->exit);
+    for (int trip = 0; trip < trips; trip++) {
+        copy_nodes(&copier, loop->body->first, NULL);
+        forget_copies(loop->body->first, NULL);
+    }
+    remove_node(loop);
+}
+
+static bool unroll_in(Work *work, Block *block, int *size)
+{
+    bool changed = false;
+    FOR_EACH_NODE (node, block) {
+        bool inner_changed = node->body && unroll_in(work, node->body, size);
+        inner_changed |= node->otherwise && unroll_in(work, node->otherwise, size);
+        changed |= inner_changed;
+        CountedLoop counted;
+        /* A loop is measured only once those inside it have been simplified. */
+        if (inner_changed || node->op != OP_LOOP || !match_counted_loop(node, &counted))
+            continue;
+        int trips = constant_trips(&counted, MOST_TRIPS), unrolled = trips * count_nodes(node->body);
+        if (trips < 0 || *size + unrolled > LARGEST_FUNCTION ||
+            (trips > 1 && unrolled > (bounds_inner_loop(&counted) ? LARGE : size_limit(&counted))))
+            continue;
+        unroll(work, &counted, trips);
+        *size += unrolled;
+        changed = true;
+    }
+    return changed;
+}
+
+bool unroll_loops(Work *work)
+{
+    int size = count_nodes(&work->function->body);
+    return unroll_in(work, &work->function->body, &size);
+}

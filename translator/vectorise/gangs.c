@@ -1,0 +1,202 @@
+/* Turns each region into loops over its gangs.
+ *
+ * Needs:  scheduled regions and placed objects.
+ * Leaves: no REGION and no id. Whole gangs run with no mask, then the rest of each row with one, or one at a time.
+ */
+#include "vectorise/vectorise.h"
+
+#include "ir/constant.h"
+
+static Vectoriser start_vectoriser(Work *work, const Function *source, int dimension)
+{
+    Arena *scratch = work->scratch;
+    Vectoriser vectoriser = {.work = work, .source = source};
+    vectoriser.strides = find_strides(scratch, source, find_divergence(scratch, source), dimension);
+    vectoriser.runs = find_runs(scratch, source, &vectoriser.strides);
+    vectoriser.values = NEW_ARRAY(scratch, Widened, source->node_count);
+    vectoriser.variables = NEW_ARRAY(scratch, WidenedVariable, source->variables.count);
+    vectoriser.constructs = NEW_ARRAY(scratch, Node *, source->node_count);
+    vectoriser.running = arena_allocate(scratch, sizeof *vectoriser.running * (size_t)source->node_count);
+    return vectoriser;
+}
+
+/* A variable that the region assigns is the gang's own. The others belong to the group, and stay as they are. */
+static void reset_variables(Vectoriser *vectoriser)
+{
+    for (int assigned = 0; assigned < 2; assigned++) {
+        FOR_EACH_NESTED (node, vectoriser->region->body) {
+            if (!names_variable(node))
+                continue;
+            WidenedVariable *widened = &vectoriser->variables[node->variable->id];
+            if (!assigned)
+                widened->copies = &node->variable;
+            else if (node->op == OP_SET && !node->variable->is_shared)
+                widened->copies = NULL;
+        }
+    }
+}
+
+/* A loop under construction. */
+typedef struct Sweep {
+    Builder outside;
+    Node *loop;
+    Variable *counter;
+    Node *position;
+} Sweep;
+
+static Variable *start_counter(Vectoriser *vectoriser, const char *name, Node *start)
+{
+    Variable *counter = add_variable(vectoriser->builder.arena, vectoriser->builder.function, name, I64);
+    build_set(&vectoriser->builder, counter, start);
+    return counter;
+}
+
+/* Enters `while (counter + reach <= end)`, or `while (counter < end)` without a reach. */
+static Sweep open_sweep(Vectoriser *vectoriser, Variable *counter, Node *end, Node *reach)
+{
+    Builder *builder = &vectoriser->builder;
+    Sweep sweep = {*builder, build_loop(builder), counter, NULL};
+    *builder = builder_inside(builder, sweep.loop->body);
+    sweep.position = build_get(builder, counter);
+    Node *is_past = reach ? build_binary(builder, OP_GT, build_exact(builder, OP_ADD, sweep.position, reach), end)
+                          : build_binary(builder, OP_GE, sweep.position, end);
+    build_break_if(builder, is_past, sweep.loop);
+    return sweep;
+}
+
+static void close_sweep(Vectoriser *vectoriser, Sweep sweep, Node *step)
+{
+    Builder *builder = &vectoriser->builder;
+    builder->location = vectoriser->region->location;
+    build_set(builder, sweep.counter, build_exact(builder, OP_ADD, sweep.position, step));
+    *builder = sweep.outside;
+}
+
+static void sweep_gangs(Vectoriser *vectoriser, Gang gang, Variable *counter, bool is_whole)
+{
+    int dimension = vectoriser->source->lane_dimension;
+    Node *end = vectoriser->region->operands[3 + dimension];
+    vectoriser->gang = gang;
+    Node *span = build_lane_count(vectoriser, gang.vectors);
+    Sweep sweep = open_sweep(vectoriser, counter, end, is_whole ? span : NULL);
+    vectoriser->local_ids[dimension] = sweep.position;
+    vectoriser->mask = (Mask){0};
+    if (!is_whole && gang.width.lane_bytes) {
+        Node *left = build_exact(&vectoriser->builder, OP_SUB, end, sweep.position);
+        Node *mask = vectoriser->mask.vectors[0] = build_node(&vectoriser->builder, OP_FIRST_LANES, BOOL, 1, &left);
+        mask->width = gang.width;
+        mask->name = "in_range";
+    }
+    reset_variables(vectoriser);
+    widen_block(vectoriser, vectoriser->region->body);
+    close_sweep(vectoriser, sweep, span);
+}
+
+static const char *const axes[3] = {"local_x", "local_y", "local_z"};
+
+static Gang tail_of(Gang gang)
+{
+    return (Gang){.width = gang.has_masked_tail || gang.is_always_masked ? gang.width : (Width){0}, .vectors = 1, .rows = 1};
+}
+
+static void sweep_row(Vectoriser *vectoriser)
+{
+    int dimension = vectoriser->source->lane_dimension;
+    Gang gang = vectoriser->region->gang;
+    Variable *counter = start_counter(vectoriser, axes[dimension], vectoriser->region->operands[dimension]);
+    if (gang.width.lane_bytes && !gang.is_always_masked)
+        sweep_gangs(vectoriser, gang, counter, true);
+    sweep_gangs(vectoriser, tail_of(gang), counter, false);
+}
+
+/* Several rows at once, as far as they are whole; then what is left of each. */
+static void sweep_band(Vectoriser *vectoriser)
+{
+    Builder *builder = &vectoriser->builder;
+    const Node *region = vectoriser->region;
+    int lanes = vectoriser->source->lane_dimension, rows = vectoriser->source->row_dimension;
+    Node *first_row = vectoriser->local_ids[rows];
+    Node *band_end = build_exact(builder, OP_ADD, first_row, build_integer(builder, I64, region->gang.rows));
+    Variable *counter = start_counter(vectoriser, axes[lanes], region->operands[lanes]);
+    Node *is_whole = build_if(builder, build_binary(builder, OP_LE, band_end, region->operands[3 + rows]));
+    Builder outside = *builder;
+    *builder = builder_inside(builder, is_whole->body);
+    sweep_gangs(vectoriser, region->gang, counter, true);
+    *builder = outside;
+
+    Node *done = build_get(builder, counter), *end = build_binary(builder, OP_MIN, band_end, region->operands[3 + rows]);
+    Sweep sweep = open_sweep(vectoriser, start_counter(vectoriser, "tail_row", first_row), end, NULL);
+    vectoriser->local_ids[rows] = sweep.position;
+    sweep_gangs(vectoriser, tail_of(region->gang), start_counter(vectoriser, "tail", done), false);
+    close_sweep(vectoriser, sweep, build_integer(builder, I64, 1));
+}
+
+static void sweep_dimensions(Vectoriser *vectoriser, const int *outer, int count)
+{
+    const Node *region = vectoriser->region;
+    if (count == 0 && region->gang.rows > 1) {
+        sweep_band(vectoriser);
+    } else if (count == 0) {
+        sweep_row(vectoriser);
+    } else if (is_constant(region->operands[*outer], 0) && is_constant(region->operands[3 + *outer], 1)) {
+        vectoriser->local_ids[*outer] = region->operands[*outer];
+        sweep_dimensions(vectoriser, outer + 1, count - 1);
+    } else {
+        Variable *counter = start_counter(vectoriser, axes[*outer], region->operands[*outer]);
+        Sweep sweep = open_sweep(vectoriser, counter, region->operands[3 + *outer], NULL);
+        vectoriser->local_ids[*outer] = sweep.position;
+        sweep_dimensions(vectoriser, outer + 1, count - 1);
+        close_sweep(vectoriser, sweep, build_integer(&vectoriser->builder, I64, count == 1 ? region->gang.rows : 1));
+    }
+}
+
+bool vectorise_regions(Work *work)
+{
+    Function *function = work->function;
+    Vectoriser vectoriser = start_vectoriser(work, function, function->lane_dimension);
+    int lanes = function->lane_dimension, rows = function->row_dimension >= 0 ? function->row_dimension : (lanes + 1) % 3;
+    const int outer[2] = {3 - lanes - rows, rows};
+    NodeList regions = {0};
+    FOR_EACH_NESTED (node, &function->body)
+        if (node->op == OP_REGION)
+            APPEND(work->scratch, regions, node);
+    for (int i = 0; i < regions.count; i++) {
+        vectoriser.region = regions.items[i];
+        vectoriser.builder = builder_before(work->arena, function, regions.items[i]);
+        sweep_dimensions(&vectoriser, outer, COUNT_OF(outer));
+        remove_node(regions.items[i]);
+    }
+    return true;
+}
+
+Function *vector_form(Work *work, Function *function, Width width)
+{
+    for (int i = 0; i < function->versions.count; i++)
+        if (same_width(function->versions.items[i]->width, width))
+            return function->versions.items[i];
+    Function *form = NEW(work->arena, Function);
+    *form = (Function){.name = function->name, .location = function->location, .is_library = function->is_library,
+                       .is_pure = true, .needs_mask = function->needs_mask, .width = width};
+    Work inner = *work;
+    inner.function = form;
+    Vectoriser vectoriser = start_vectoriser(&inner, function, 0);
+    vectoriser.gang = (Gang){.width = width, .vectors = 1, .rows = 1};
+    vectoriser.builder = builder_at_end(work->arena, form, &form->body);
+    for (int i = 0; i < function->parameters.count + function->needs_mask; i++) {
+        const Node *scalar = i < function->parameters.count ? function->parameters.items[i] : NULL;
+        Node *parameter = build_parameter(&vectoriser.builder, scalar ? scalar->type : BOOL, scalar ? scalar->name : "active");
+        parameter->width = width;
+        *(scalar ? start_value(&vectoriser, scalar)->parts : vectoriser.mask.vectors) = parameter;
+    }
+    form->result = add_vector_variable(&vectoriser, function->result->name, function->result->type);
+    vectoriser.strides.of_variable[function->result->id] = (Stride){.pattern = VARYING};
+    vectoriser.variables[function->result->id].copies = &form->result;
+    if (function->needs_mask) { /* the caller may have active lanes only in its other vectors */
+        Node *any = build_node(&vectoriser.builder, OP_ANY, BOOL, 1, vectoriser.mask.vectors);
+        vectoriser.builder = builder_inside(&vectoriser.builder, build_if(&vectoriser.builder, any)->body);
+    }
+    widen_block(&vectoriser, &function->body);
+    clean_up(&inner);
+    APPEND(work->arena, function->versions, form);
+    return form;
+}

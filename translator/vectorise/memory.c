@@ -1,0 +1,179 @@
+/* Widens loads and stores: contiguous or strided where the address is LINEAR, else by a vector of indices. */
+#include "vectorise/vectorise.h"
+
+#include "analysis/range.h"
+#include "analysis/sum.h"
+
+/* The memory of one part. */
+typedef struct Place {
+    Access access;
+    Node *pointer;
+    Node *spread; /* the stride or the indices */
+    int64_t scale;
+} Place;
+
+/* One vector access for each part, for a lone LOAD or STORE or for a whole run. */
+typedef struct Transfer {
+    Run run;
+    Scalar type;
+    Node *results[MOST_VECTORS][LONGEST_RUN];
+} Transfer;
+
+static Place affine_place(Vectoriser *vectoriser, const Transfer *transfer, Affine affine, int vector)
+{
+    Builder *builder = &vectoriser->builder;
+    Stride stride = lane_stride(vectoriser, transfer->run.leader->operands[0]);
+    Node *skipped = build_lane_count(vectoriser, vector);
+    if (stride.is_symbolic)
+        return (Place){ACCESS_STRIDED, build_offset(builder, affine.base, build_exact(builder, OP_MUL, skipped, affine.step), 1), affine.step, 0};
+    Node *pointer = build_offset(builder, affine.base, skipped, stride.step);
+    if (stride.step == scalar_bytes(transfer->type) && transfer->run.length == 1)
+        return (Place){ACCESS_CONTIGUOUS, pointer, NULL, 0};
+    return (Place){ACCESS_STRIDED, pointer, affine.step, 0};
+}
+
+/* The uniform offsets of an address go into its scalar base, and the others into a list. */
+static Node *split_address(Vectoriser *vectoriser, Node *pointer, int row, NodeList *offsets)
+{
+    if (lane_stride(vectoriser, pointer).pattern == UNIFORM)
+        return scalar_of(vectoriser, pointer, row);
+    if (pointer->op != OP_OFFSET) {
+        APPEND(vectoriser->work->scratch, *offsets, pointer);
+        return NULL;
+    }
+    Node *base = split_address(vectoriser, pointer->operands[0], row, offsets);
+    if (base && lane_stride(vectoriser, pointer->operands[1]).pattern == UNIFORM)
+        return build_offset(&vectoriser->builder, base, scalar_of(vectoriser, pointer->operands[1], row), pointer->scale);
+    APPEND(vectoriser->work->scratch, *offsets, pointer);
+    return base;
+}
+
+static Place indexed_place(Vectoriser *vectoriser, Node *pointer, int part)
+{
+    Builder *builder = &vectoriser->builder;
+    NodeList offsets = {0};
+    Node *base = split_address(vectoriser, pointer, part / vectoriser->gang.vectors, &offsets);
+    if (!base)
+        return (Place){ACCESS_INDEXED64, build_bits(builder, POINTER, 0), build_convert(builder, I64, vector_of(vectoriser, pointer, part)), 0};
+    Node *index = offsets.items[0]->operands[1];
+    int64_t scale = offsets.items[0]->scale;
+    bool is_single = offsets.count == 1 && scale == (int32_t)scale;
+    if (is_single && fits_in(vectoriser->source, index, I32))
+        return (Place){ACCESS_INDEXED, base, build_convert(builder, I32, vector_of(vectoriser, index, part)), scale};
+    if (is_single && index->type == U32 && root_of(base)->op != OP_ADDRESS && scale > 0 && scale <= 1024) {
+        /* Indices are signed, so count from the middle of the unsigned range. */
+        Node *middle = build_bits(builder, U32, UINT32_C(1) << 31);
+        Node *flipped = build_binary(builder, OP_XOR, vector_of(vectoriser, index, part), build_splat(vectoriser, middle));
+        return (Place){ACCESS_INDEXED, build_offset(builder, base, middle, scale), build_convert(builder, I32, flipped), scale};
+    }
+    if (is_single && index->type == U32 && root_of(base)->op == OP_ADDRESS) /* no object has 2^31 elements */
+        return (Place){ACCESS_INDEXED, base, build_convert(builder, I32, vector_of(vectoriser, index, part)), scale};
+    Node *bytes = NULL;
+    for (int i = 0; i < offsets.count; i++) {
+        Node *term = build_convert(builder, I64, vector_of(vectoriser, offsets.items[i]->operands[1], part));
+        term = build_binary(builder, OP_MUL, term, build_splat(vectoriser, build_integer(builder, I64, offsets.items[i]->scale)));
+        bytes = bytes ? build_binary(builder, OP_ADD, bytes, term) : term;
+    }
+    return (Place){ACCESS_INDEXED64, base, bytes, 0};
+}
+
+static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place place, int part)
+{
+    Builder *builder = &vectoriser->builder;
+    const Run *run = &transfer->run;
+    int vector = part % vectoriser->gang.vectors, count = 0;
+    bool is_load = run->leader->op == OP_LOAD;
+    Node *operands[3 + LONGEST_RUN], *mask = vectoriser->mask.vectors[vector];
+    Space space = space_of(vectoriser->source, run->leader);
+    /* Scratch memory is this thread's own and has a margin, so lanes next to an active one can be touched. */
+    if (mask && place.access == ACCESS_CONTIGUOUS && (space == SPACE_LOCAL || space == SPACE_PRIVATE)) {
+        place.access = is_load ? ACCESS_CONTIGUOUS : ACCESS_BLENDED;
+        mask = is_load ? NULL : mask;
+    }
+    operands[count++] = build_byte_offset(builder, place.pointer, -(int64_t)run->leader_position * scalar_bytes(transfer->type));
+    if (place.spread)
+        operands[count++] = place.spread;
+    for (int i = 0; i < run->length && !is_load; i++)
+        operands[count++] = vector_of(vectoriser, run->members[i]->operands[1], part);
+    if (mask)
+        operands[count++] = mask;
+    Node *access = build_node(builder, is_load ? OP_VECTOR_LOAD : OP_VECTOR_STORE, is_load ? transfer->type : VOID, count, operands);
+    access->width = vectoriser->gang.width;
+    access->access = place.access;
+    access->scale = place.scale;
+    access->fields = (uint8_t)run->length;
+    access->is_masked = mask != NULL;
+    for (int i = 0; i < run->length && is_load; i++) {
+        transfer->results[vector][i] = run->length == 1 ? access : build_node(builder, OP_FIELD, transfer->type, 1, &access);
+        transfer->results[vector][i]->index = i;
+    }
+}
+
+static void transfer_row(Vectoriser *vectoriser, Transfer *transfer, int row, bool is_affine)
+{
+    Node *leader = transfer->run.leader, *pointer = leader->operands[0];
+    for (int vector = 0; vector < vectoriser->gang.vectors; vector++) {
+        int part = row * vectoriser->gang.vectors + vector;
+        if (is_affine && has_step(lane_stride(vectoriser, pointer), 0)) {
+            Node *load = build_load(&vectoriser->builder, leader->type, affine_of(vectoriser, pointer, row).base, leader->space);
+            transfer->results[vector][0] = build_splat(vectoriser, load);
+        } else {
+            transfer_part(vectoriser, transfer,
+                          is_affine ? affine_place(vectoriser, transfer, affine_of(vectoriser, pointer, row), vector)
+                                    : indexed_place(vectoriser, pointer, part),
+                          part);
+        }
+    }
+}
+
+static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row, Node *guard)
+{
+    const Run *run = &transfer->run;
+    int fields = run->leader->op == OP_LOAD ? run->length : 0, count = vectoriser->gang.vectors * fields;
+    Variable *results[MOST_VECTORS * LONGEST_RUN];
+    for (int i = 0; i < count; i++)
+        results[i] = add_vector_variable(vectoriser, run->members[i % fields]->name ? run->members[i % fields]->name : "loaded", transfer->type);
+    Builder outside = vectoriser->builder;
+    Node *branch = build_if(&outside, guard);
+    branch->is_likely = true;
+    for (int side = 0; side < 2; side++) {
+        vectoriser->builder = builder_inside(&outside, side ? branch->otherwise : branch->body);
+        transfer_row(vectoriser, transfer, row, side == 0);
+        for (int i = 0; i < count; i++)
+            build_set(&vectoriser->builder, results[i], transfer->results[i / fields][i % fields]);
+    }
+    vectoriser->builder = outside;
+    for (int i = 0; i < count; i++)
+        transfer->results[i / fields][i % fields] = build_get(&vectoriser->builder, results[i]);
+}
+
+void widen_access(Vectoriser *vectoriser, Node *access)
+{
+    Compilation *compilation = vectoriser->work->compilation;
+    const Run *run = is_enabled(compilation, "runs") ? vectoriser->runs[access->id] : NULL;
+    if (run && run->leader != access)
+        return;
+    Scalar type = accessed_type(access);
+    Transfer transfer = {.run = run ? *run : (Run){1, {access}, access, 0}, .type = type == POINTER ? U64 : type};
+    Stride stride = lane_stride(vectoriser, access->operands[0]);
+    bool is_affine = stride.pattern == LINEAR && (access->op == OP_LOAD || !has_step(stride, 0)) &&
+                     (!stride.is_guarded || is_enabled(compilation, "contiguity-tests"));
+    bool by_row = false;
+    for (int i = 0; i < transfer.run.length; i++) {
+        start_value(vectoriser, transfer.run.members[i]);
+        by_row |= is_own_row(vectoriser, transfer.run.members[i], 1);
+    }
+    for (int row = 0; row < (by_row ? vectoriser->gang.rows : 1); row++) {
+        Node *guard = is_affine ? affine_of(vectoriser, access->operands[0], row).guard : NULL;
+        if (guard)
+            transfer_guarded(vectoriser, &transfer, row, guard);
+        else
+            transfer_row(vectoriser, &transfer, row, is_affine);
+        for (int i = 0; i < transfer.run.length * vectoriser->gang.vectors && access->op == OP_LOAD; i++) {
+            const Node *member = transfer.run.members[i % transfer.run.length];
+            int vector = i / transfer.run.length, part = row * vectoriser->gang.vectors + vector;
+            vectoriser->values[member->id].parts[part] = transfer.results[vector][i % transfer.run.length];
+            name_part(vectoriser, vectoriser->values[member->id].parts[part], member, part);
+        }
+    }
+}
