@@ -40,6 +40,19 @@ Node *build_like(Builder *builder, const Node *node, Node *const *operands)
     return copy;
 }
 
+static Object *twin_of(Module *module, Function *function, const Object *object)
+{
+    const Object *origin = object->origin ? object->origin : object;
+    for (int i = 0; i < function->objects.count && object->space == SPACE_LOCAL; i++)
+        if (function->objects.items[i]->origin == origin)
+            return function->objects.items[i];
+    Object *twin = add_object(module, function, object->name, object->type, object->space);
+    twin->alignment = object->alignment;
+    twin->location = object->location;
+    twin->origin = origin;
+    return twin;
+}
+
 Copier copier_from(Module *module, Builder builder, const Function *source)
 {
     Copier copier = {builder, NEW_ARRAY(builder.arena, Variable *, source->variables.count),
@@ -48,12 +61,8 @@ Copier copier_from(Module *module, Builder builder, const Function *source)
         const Variable *variable = source->variables.items[i];
         copier.variables[i] = add_variable(builder.arena, builder.function, variable->name, variable->type);
     }
-    for (int i = 0; i < source->objects.count; i++) {
-        const Object *object = source->objects.items[i];
-        copier.objects[i] = add_object(module, builder.function, object->name, object->type, object->space);
-        copier.objects[i]->alignment = object->alignment;
-        copier.objects[i]->location = object->location;
-    }
+    for (int i = 0; i < source->objects.count; i++)
+        copier.objects[i] = twin_of(module, builder.function, source->objects.items[i]);
     return copier;
 }
 

@@ -137,6 +137,7 @@ struct Object {
     unsigned char *initial; /* type->bytes of them; NULL for zeros, and for private and local objects */
     LIST(Relocation) relocations;
     bool is_string;
+    const Object *origin; /* of a local object that inlining copied: all its copies in a function are one */
     Storage storage;
     int64_t offset; /* in scratch memory; for STORAGE_ITEM, per work-item */
 };

@@ -9,7 +9,7 @@ static const char *const space_names[] = {
     [SPACE_LOCAL] = "local",     [SPACE_GENERIC] = "generic",
 };
 
-static const char *const query_names[QUERY_COUNT] = {
+const char *const query_names[QUERY_COUNT] = {
     [QUERY_GLOBAL_ID] = "global_id",
     [QUERY_LOCAL_ID] = "local_id",
     [QUERY_GROUP_ID] = "group_id",
@@ -25,9 +25,13 @@ static const char *const query_names[QUERY_COUNT] = {
     [QUERY_LOCAL_BYTES] = "local_bytes",
     [QUERY_PRIVATE_MEMORY] = "private_memory",
     [QUERY_PRIVATE_BYTES] = "private_bytes",
+    [QUERY_GLOBAL_INDEX] = "global_index",
+    [QUERY_ITEM_SLOTS] = "item_slots",
+    [QUERY_GANG_SLOT] = "gang_slot",
+    [QUERY_GANG_SLOTS] = "gang_slots",
 };
 
-static const char *const atomic_names[] = {
+const char *const atomic_names[] = {
     [ATOMIC_ADD] = "add",   [ATOMIC_SUB] = "sub", [ATOMIC_AND] = "and",           [ATOMIC_OR] = "or",
     [ATOMIC_XOR] = "xor",   [ATOMIC_MIN] = "min", [ATOMIC_EXCHANGE] = "exchange", [ATOMIC_MAX] = "max",
     [ATOMIC_SWAP] = "swap",
@@ -57,6 +61,7 @@ static void print_subject(const Node *node, FILE *out)
     case OP_ADDRESS: fprintf(out, " @%s.%d", or_empty(node->object->name), node->object->id); break;
     case OP_QUERY: fprintf(out, " %s(%d)", or_empty(query_names[node->query]), node->index); break;
     case OP_GET:
+    case OP_SET_LANE:
     case OP_SET: fprintf(out, " $%s.%d", or_empty(node->variable->name), node->variable->id); break;
     case OP_CALL: fprintf(out, " %s", node->callee->name); break;
     case OP_CALL_MATH:
@@ -79,7 +84,7 @@ static void print_node(const Node *node, int depth, FILE *out)
 {
     fprintf(out, "%*s", 2 * depth, "");
     if (node->type != VOID)
-        fprintf(out, "%%%d:%s = ", node->id, scalar_name(node->type));
+        fprintf(out, "%%%d:%s%s = ", node->id, scalar_name(node->type), node->width.lane_bytes ? "v" : "");
     fputs(op_info[node->op].name, out);
     print_subject(node, out);
     for (int i = 0; i < node->operand_count; i++) {

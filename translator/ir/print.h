@@ -7,4 +7,7 @@
 /* A value is %id, a variable $name.id and an object @name.id. */
 void print_function(const Function *function, FILE *out);
 
+extern const char *const query_names[QUERY_COUNT];
+extern const char *const atomic_names[];
+
 #endif

@@ -1,6 +1,7 @@
 #include "ir/verify.h"
 
 #include "ir/constant.h"
+#include "ir/edit.h"
 #include "ir/print.h"
 
 #include <stdlib.h>
@@ -152,7 +153,11 @@ static void verify_references(const Verifier *verifier, const Node *node)
     require(verifier, node, expected < 0 || node->operand_count == expected, "has the wrong number of operands");
     for (int i = 0; i < node->operand_count; i++)
         require(verifier, node, is_visible(verifier, node->operands[i]), "has an operand that it cannot see");
-    if (node->op == OP_GET || node->op == OP_SET)
+    for (int i = 0; i < node->operand_count && is_vector(node) && node->op < OP_REGION; i++)
+        require(verifier, node, same_width(node->width, node->operands[i]->width), "mixes scalars and vectors");
+    if (node->op == OP_SET)
+        require(verifier, node, same_width(node->width, node->variable->width), "has the wrong width");
+    if (names_variable(node))
         require(verifier, node, owns_variable(verifier->function, node->variable), "uses a foreign variable");
     if (node->op == OP_ADDRESS)
         require(verifier, node, reaches_object(verifier->function, node->object), "uses a foreign object");

@@ -1,0 +1,177 @@
+/* Names for values, types and the SIMD vocabulary, close to the source's and clashing with nothing. */
+#include "emit/writer.h"
+
+#include "analysis/sum.h"
+#include "emit/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct Claim {
+    bool is_taken;
+    int next_suffix;
+} Claim;
+
+enum { FEW_SUFFIXES = 30 };
+
+static bool is_vocabulary(const char *name)
+{
+    return (strchr("iuf", name[0]) && (name[1] == '8' || !strncmp(name + 1, "16", 2) || !strncmp(name + 1, "32", 2) ||
+                                       !strncmp(name + 1, "64", 2))) ||
+           !strncmp(name, "maskv", strlen("maskv")) || !strncmp(name, "LANES", strlen("LANES"));
+}
+
+static Claim *claim_of(Writer *writer, const char *name)
+{
+    Claim *claim = table_get(&writer->names, name);
+    if (!claim)
+        table_put(writer->arena, &writer->names, name, claim = NEW(writer->arena, Claim));
+    return claim;
+}
+
+static const char *claim(Writer *writer, const char *name, bool (*is_reserved)(const char *))
+{
+    name = unreserved_name(writer->arena, is_vocabulary(name) ? format(writer, "the_%s", name) : name, is_reserved);
+    Claim *plain = claim_of(writer, name);
+    const char *chosen = name;
+    /* Small suffixes are used again once free; with many, searching from the start would be quadratic. */
+    for (int suffix = plain->next_suffix > FEW_SUFFIXES ? plain->next_suffix : 2; claim_of(writer, chosen)->is_taken; suffix++) {
+        chosen = format(writer, isdigit((unsigned char)name[strlen(name) - 1]) ? "%s_%d" : "%s%d", name, suffix);
+        chosen = unreserved_name(writer->arena, chosen, is_reserved);
+        chosen = is_vocabulary(chosen) ? name : chosen;
+        plain->next_suffix = suffix;
+    }
+    claim_of(writer, chosen)->is_taken = true;
+    return chosen;
+}
+
+void reserve_name(Writer *writer, const char *name)
+{
+    claim_of(writer, name)->is_taken = true;
+}
+
+const char *claim_global_name(Writer *writer, const char *name)
+{
+    return claim(writer, name, is_reserved_name);
+}
+
+const char *claim_local_name(Writer *writer, const char *name)
+{
+    APPEND(writer->arena, writer->scope, claim(writer, name, is_reserved_local_name));
+    return writer->scope.items[writer->scope.count - 1];
+}
+
+void close_scope(Writer *writer, int count)
+{
+    while (writer->scope.count > count)
+        claim_of(writer, writer->scope.items[--writer->scope.count])->is_taken = false;
+}
+
+static const char *source_name(const Node *node)
+{
+    while (!node->name && (node->op == OP_CONVERT || node->op == OP_SPLAT || node->op == OP_BITCAST))
+        node = node->operands[0];
+    return node->op == OP_ADDRESS ? node->object->name : node->op == OP_GET ? node->variable->name : node->name;
+}
+
+static const char *after(const Writer *writer, const Node *node, const char *suffix)
+{
+    const char *name = source_name(node);
+    return name ? format(writer, "%s_%s", name, suffix) : suffix;
+}
+
+const char *suggest_name(const Writer *writer, const Node *node)
+{
+    static const char *const nouns[OP_COUNT] = {
+        [OP_ADD] = "sum",      [OP_SUB] = "difference", [OP_MUL] = "product", [OP_MUL_ADD] = "sum",  [OP_DIV] = "quotient",
+        [OP_REM] = "rest",     [OP_NEG] = "negated",    [OP_MIN] = "least",   [OP_MAX] = "most",     [OP_AND] = "bits",
+        [OP_OR] = "bits",      [OP_XOR] = "bits",       [OP_NOT] = "bits",    [OP_SHL] = "shifted",  [OP_SHR] = "shifted",
+        [OP_SELECT] = "chosen", [OP_RAMP] = "lanes",    [OP_ATOMIC] = "old",  [OP_SQRT] = "root",    [OP_FIELD] = "field",
+    };
+    if (node->op == OP_GET)
+        return format(writer, "old_%s", node->variable->name ? node->variable->name : "value");
+    if (node->name)
+        return node->name;
+    if (node->type == BOOL)
+        return is_vector(node) ? "mask" : "holds";
+    switch (node->op) {
+    case OP_OFFSET: return after(writer, root_of(node->operands[0]), "at");
+    case OP_LOAD:
+    case OP_VECTOR_LOAD: return after(writer, root_of(node->operands[0]), node->fields > 1 ? "run" : "value");
+    case OP_SPLAT: return after(writer, node->operands[0], "splat");
+    case OP_CONVERT:
+    case OP_BITCAST: return after(writer, node->operands[0], node->type == POINTER ? "pointer" : scalar_opencl_name(node->type));
+    case OP_CALL: return format(writer, "%s_result", node->callee->name);
+    default: return nouns[node->op] ? nouns[node->op] : "value";
+    }
+}
+
+const char *function_name(const Writer *writer, const Function *function)
+{
+    for (int i = writer->section.functions.count - 1; i >= 0; i--)
+        if (writer->section.functions.items[i].function == function)
+            return writer->section.functions.items[i].name;
+    return NULL;
+}
+
+void add_line(Arena *arena, Lines *lines, const char *line)
+{
+    if (table_get(&lines->has, line))
+        return;
+    table_put(arena, &lines->has, line, lines);
+    APPEND(arena, lines->list, line);
+}
+
+static void require(Writer *writer, const char *definition)
+{
+    add_line(writer->arena, &writer->section.vocabulary, definition);
+}
+
+const NamedWidth *named_width(Writer *writer, Width width)
+{
+    Section *section = &writer->section;
+    for (int i = 0; i < section->widths.count; i++)
+        if (same_width(section->widths.items[i].width, width))
+            return &section->widths.items[i];
+    const char *number = ++writer->width_count > 1 ? format(writer, "%d", writer->width_count) : "";
+    NamedWidth named = {width, format(writer, "v%s", number), format(writer, "LANES%s", number)};
+    require(writer, format(writer, "OCL2C_VECTORS(%s, %s, %d, %d)", named.suffix, named.lanes, width.lane_bytes, width.most_lanes));
+    APPEND(writer->arena, section->widths, named);
+    return &section->widths.items[section->widths.count - 1];
+}
+
+static const char *lane_name(Scalar type, Width width)
+{
+    return type == BOOL && width.lane_bytes ? "mask" : scalar_name(type);
+}
+
+const char *type_name(Writer *writer, Scalar type, Width width)
+{
+    return width.lane_bytes ? format(writer, "%s%s", lane_name(type, width), named_width(writer, width)->suffix) : scalar_name(type);
+}
+
+const char *vocabulary(Writer *writer, const char *operation, Scalar type, Width width)
+{
+    const char *name = format(writer, "%s_%s%s", type_name(writer, type, width), operation, width.lane_bytes ? "" : writer->section.suffix);
+    if (width.lane_bytes)
+        require(writer, format(writer, "OCL2C_DEFINE(%s, %s, %s)", operation, lane_name(type, width), named_width(writer, width)->suffix));
+    else if (*writer->section.suffix)
+        require(writer, format(writer, "OCL2C_DEFINE_SCALAR_AS(%s, %s, %s)", operation, scalar_name(type), name));
+    else
+        require(writer, format(writer, "OCL2C_DEFINE_SCALAR(%s, %s)", operation, scalar_name(type)));
+    return name;
+}
+
+const char *conversion_name(Writer *writer, const Node *conversion)
+{
+    const char *to = scalar_name(conversion->type), *from = scalar_name(conversion->operands[0]->type);
+    if (is_vector(conversion)) {
+        const char *suffix = named_width(writer, conversion->width)->suffix;
+        require(writer, format(writer, "OCL2C_DEFINE_CONVERT(%s, %s, %s)", to, from, suffix));
+        return format(writer, "%s%s_from_%s%s", to, suffix, from, suffix);
+    }
+    bool is_bitcast = conversion->op == OP_BITCAST;
+    const char *definition = format(writer, "OCL2C_DEFINE_SCALAR_%s(%s, %s)", is_bitcast ? "BITCAST" : "CONVERT", to, from);
+    add_line(writer->arena, &writer->preamble, definition);
+    return format(writer, "%s_%s_%s", to, is_bitcast ? "bits_of" : "from", from);
+}
