@@ -28,6 +28,14 @@ static bool ocl2c_ids_are_small(const ocl2c_group *group)
     return true;
 }
 
+static bool ocl2c_groups_are_few(const ocl2c_group *group)
+{
+    for (int d = 0; d < 3; d++)
+        if (group->count[d] > (size_t)1 << 21)
+            return false;
+    return true;
+}
+
 static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job, const ocl2c_range *range)
 {
     const ocl2c_version *version = job->kernel->versions;
@@ -35,6 +43,8 @@ static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job, const ocl
     if (version == last)
         return last;
     unsigned facts = ocl2c_ids_are_small(&job->group) ? OCL2C_ASSUMES_SMALL_IDS : 0;
+    if (ocl2c_groups_are_few(&job->group))
+        facts |= OCL2C_ASSUMES_FEW_GROUPS;
     if (range->disjoint || ocl2c_arguments_are_disjoint(job))
         facts |= OCL2C_ASSUMES_DISJOINT;
     while (version != last && ((version->assumptions & ~facts) || !ocl2c_cpu_runs(version->cpu)))
@@ -47,9 +57,14 @@ static ocl2c_status ocl2c_plan_job(ocl2c_job *job, const ocl2c_range *range)
     ocl2c_status status = ocl2c_check_arguments(job);
     if (status != OCL2C_SUCCESS)
         return status;
+    /* Groups that the kernel sees bear on the version; the version shapes those that it doesn't. */
+    bool sees_groups = job->kernel->flags & OCL2C_KERNEL_SEES_GROUPS;
+    if (sees_groups)
+        ocl2c_shape_groups(job);
     job->version = ocl2c_choose_version(job, range);
     job->threads = ocl2c_choose_threads(job, range->threads);
-    ocl2c_shape_groups(job);
+    if (!sees_groups)
+        ocl2c_shape_groups(job);
     return ocl2c_measure_scratch(job);
 }
 

@@ -17,10 +17,10 @@ static ocl2c_status ocl2c_take_global_size(ocl2c_job *job, const ocl2c_range *ra
     for (unsigned d = 0; d < 3; d++) {
         size_t size = group->global_size[d] = d < range->dimensions ? range->global[d] : 1;
         size_t offset = group->global_offset[d] = d < range->dimensions ? range->offset[d] : 0;
-        if (offset > SIZE_MAX - size)
+        if (offset > SIZE_MAX - size || offset + size > (size_t)1 << 60) /* generated code computes with ids as signed numbers */
             return ocl2c_fail(job, OCL2C_INVALID_RANGE,
-                              "in dimension %u, offset %zu plus global size %zu overflows size_t; is one negative?", d,
-                              offset, size);
+                              "in dimension %u, offset %zu plus global size %zu passes the limit of 2^60; is one "
+                              "negative?", d, offset, size);
         is_empty |= size == 0;
         overflows |= __builtin_mul_overflow(job->item_count, size, &job->item_count);
     }
@@ -133,7 +133,7 @@ static void ocl2c_choose_box(ocl2c_job *job)
     for (int d = 0; d < 3; d++)
         size[d] = ocl2c_smaller(group->global_size[d], version->tile[d] ? version->tile[d] : SIZE_MAX);
 
-    size_t most_items = version->item_bytes ? OCL2C_CHOSEN_GROUP_ITEMS : OCL2C_MAX_BOX_ITEMS;
+    size_t most_items = version->item_bytes && !version->tile[0] ? OCL2C_CHOSEN_GROUP_ITEMS : OCL2C_MAX_BOX_ITEMS;
     ocl2c_shrink_box(size, version->gang, ocl2c_divide_up(ocl2c_volume(size), most_items));
     if (job->threads > 1) {
         size_t wanted = (size_t)job->threads * (version->tile[0] ? OCL2C_TILES_PER_THREAD : OCL2C_BOXES_PER_THREAD);
