@@ -126,7 +126,7 @@ static const KernelParameter *kernel_parameter(const Function *function, const N
     return function->is_kernel && root->op == OP_PARAMETER ? &function->signature.items[root->index] : NULL;
 }
 
-Space space_of(const Function *function, const Node *access)
+Space accessed_space(const Function *function, const Node *access)
 {
     const Node *root = root_of(access->operands[0]);
     const KernelParameter *parameter = kernel_parameter(function, root);
@@ -156,7 +156,7 @@ bool may_overlap(const Function *function, const Node *a, const Node *b)
 {
     if ((a->op != OP_LOAD && a->op != OP_STORE) || (b->op != OP_LOAD && b->op != OP_STORE))
         return true;
-    Space first = space_of(function, a), second = space_of(function, b);
+    Space first = accessed_space(function, a), second = accessed_space(function, b);
     if (first == SPACE_CONSTANT || second == SPACE_CONSTANT ||
         (first != second && first != SPACE_GENERIC && second != SPACE_GENERIC))
         return false;

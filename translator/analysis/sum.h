@@ -32,7 +32,7 @@ Node *build_sum(Builder *builder, const Sum *sum);
 /* The pointer before any OFFSET. */
 Node *root_of(Node *pointer);
 /* The space of a LOAD, STORE or ATOMIC, with SPACE_GENERIC resolved where its root tells. */
-Space space_of(const Function *function, const Node *access);
+Space accessed_space(const Function *function, const Node *access);
 /* Whether two nodes that read or write may touch the same byte in one work-item. */
 bool may_overlap(const Function *function, const Node *a, const Node *b);
 /* Whether a node inside `block` may write what `access` touches. */

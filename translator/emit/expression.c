@@ -229,7 +229,7 @@ static Expression choice(Writer *writer, Node *node)
         return cast(writer, node->type, node->width, condition);
     Expression sides[2];
     for (int i = 0; i < 2; i++)
-        sides[i] = node->type == POINTER ? pointer_to(writer, node->operands[1 + i], pointee(writer, node))
+        sides[i] = node->type == POINTER ? pointer_to(writer, node->operands[1 + i], pointee_in_c(writer, node))
                                          : in_full(writer, use(writer, node->operands[1 + i]), node->type);
     const char *text = format(writer, "%s ? %s : %s", bound(writer, condition, LOGICAL), bound(writer, sides[0], LOGICAL),
                               bound(writer, sides[1], LOGICAL));

@@ -58,6 +58,16 @@ static bool is_trivial(const Node *node)
     return !node->name && (scales_lanes || ((is_cast || node->op == OP_SPLAT) && is_trivial(node->operands[0])));
 }
 
+/* `a[i]` reads better twice than a pointer to it does. */
+static bool is_plain_subscript(const Node *node)
+{
+    if (node->op != OP_OFFSET || node->name)
+        return false;
+    const Node *base = node->operands[0], *index = node->operands[1];
+    bool has_plain_base = is_trivial(base) || base->name || (is_trivial(index) && is_plain_subscript(base));
+    return has_plain_base && (is_trivial(index) || index->name || index->op == OP_GET);
+}
+
 static int number_block(Planner *planner, const Block *block, int position)
 {
     FOR_EACH_NODE (node, block) {
@@ -109,6 +119,12 @@ static int choose_form(Planner *planner, const Node *node)
     const Node *user = layout->first_user;
     if (is_trivial(node)) {
         layout->form = FORM_INLINE;
+    } else if (is_plain_subscript(node)) {
+        layout->form = FORM_INLINE;
+        for (int i = 0; i < node->operand_count; i++) {
+            NodeLayout *operand = layout_of(planner, node->operands[i]);
+            operand->last_use = operand->last_use > layout->last_use ? operand->last_use : layout->last_use;
+        }
     } else if (node->op == OP_GET && layout->last_use <= layout->next_assignment) {
         layout->form = FORM_VARIABLE;
         layout->holder = node->variable;

@@ -15,7 +15,7 @@ typedef struct Subscript {
     bool is_constant;
 } Subscript;
 
-Scalar pointee(const Writer *writer, const Node *pointer)
+Scalar pointee_in_c(const Writer *writer, const Node *pointer)
 {
     return pointer->op == OP_CONSTANT ? U8 : writer->layout.nodes[pointer->id].pointee;
 }
@@ -72,7 +72,7 @@ static Subscript subscript_of(Writer *writer, Node *pointer, Scalar wanted, bool
         if (!moves_by(base, wanted))
             subscript.element = U8;
     subscript.base = use(writer, base);
-    if (pointee(writer, base) != subscript.element)
+    if (pointee_in_c(writer, base) != subscript.element)
         subscript.base = cast_pointer(writer, subscript.element, subscript.base);
     else
         subscript.is_constant = base->op == OP_ADDRESS && base->object->space == SPACE_CONSTANT;
@@ -102,7 +102,7 @@ Expression pointer_to(Writer *writer, Node *pointer, Scalar element)
 /* For a parameter of type `void *`. */
 static const char *any_pointer(Writer *writer, Node *pointer, bool is_written)
 {
-    Subscript subscript = subscript_of(writer, pointer, pointee(writer, pointer), false);
+    Subscript subscript = subscript_of(writer, pointer, pointee_in_c(writer, pointer), false);
     return (is_written ? typed_address(writer, subscript, subscript.element) : address_of(writer, subscript)).text;
 }
 
@@ -176,9 +176,9 @@ Expression compute_with_memory(Writer *writer, Node *node)
     case OP_BITCAST: return cast_pointer(writer, U8, (Expression){use_in_full(writer, node->operands[0]), CONDITIONAL, false});
     case OP_ADDRESS: {
         Expression name = {object_name(writer, node->object), PRIMARY, false};
-        return node->object->relocations.count ? cast_pointer(writer, pointee(writer, node), name) : name;
+        return node->object->relocations.count ? cast_pointer(writer, pointee_in_c(writer, node), name) : name;
     }
-    case OP_OFFSET: return typed_address(writer, subscript_of(writer, node, pointee(writer, node), true), pointee(writer, node));
+    case OP_OFFSET: return typed_address(writer, subscript_of(writer, node, pointee_in_c(writer, node), true), pointee_in_c(writer, node));
     case OP_LOAD: return node->type == POINTER ? cast_pointer(writer, U8, place_of(writer, node)) : place_of(writer, node);
     case OP_STORE: return store(writer, node);
     case OP_ATOMIC: {

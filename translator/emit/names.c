@@ -71,6 +71,8 @@ static const char *source_name(const Node *node)
 {
     while (!node->name && (node->op == OP_CONVERT || node->op == OP_SPLAT || node->op == OP_BITCAST))
         node = node->operands[0];
+    if (!node->name && (node->op == OP_LOAD || node->op == OP_VECTOR_LOAD))
+        node = root_of(node->operands[0]);
     return node->op == OP_ADDRESS ? node->object->name : node->op == OP_GET ? node->variable->name : node->name;
 }
 

@@ -95,7 +95,7 @@ const char *use_in_full(Writer *writer, Node *node);
 const char *operator_of(Writer *writer, Node *node);
 
 /* memory.c */
-Scalar pointee(const Writer *writer, const Node *pointer);
+Scalar pointee_in_c(const Writer *writer, const Node *pointer);
 Expression pointer_to(Writer *writer, Node *pointer, Scalar element);
 /* For nodes that make pointers or go through them. */
 Expression compute_with_memory(Writer *writer, Node *node);

@@ -1,9 +1,14 @@
 #include "ir/edit.h"
 
-void replace_node(Node *node, Node *value)
+void inherit_name(Node *value, const Node *from)
 {
     if (!value->name && value->parent && value->op != OP_GET)
-        value->name = node->name;
+        value->name = from->name;
+}
+
+void replace_node(Node *node, Node *value)
+{
+    inherit_name(value, node);
     node->replacement = value;
     remove_node(node);
 }

@@ -4,6 +4,7 @@
 
 #include "ir/build.h"
 
+void inherit_name(Node *value, const Node *from);
 /* Removes `node`. Its users see `value` once their operands are resolved. */
 void replace_node(Node *node, Node *value);
 void resolve_operands(Node *node);

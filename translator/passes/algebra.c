@@ -140,8 +140,11 @@ static Node *rewrite_conversion(Builder *builder, const Node *node)
     bool only_truncates = is_integer(node->type) && scalar_bytes(node->type) <= scalar_bytes(value->type);
     /* An id stays a 32-bit number on its way to a float. */
     bool narrows = scalar_bytes(value->type) < scalar_bytes(value->operands[0]->type);
-    if (only_truncates || (!narrows && is_integer(node->type) && provably_exact(builder->function, value)))
+    if (only_truncates || (!narrows && is_integer(node->type) && provably_exact(builder->function, value))) {
+        if (!narrows)
+            inherit_name(value->operands[0], value);
         return build_convert(builder, node->type, value->operands[0]);
+    }
     return NULL;
 }
 
@@ -264,8 +267,10 @@ static Node *rewrite_offset(Builder *builder, const Node *node)
     if (!is_literal(index) && follows_constant)
         return build_offset(builder, build_offset(builder, pointer->operands[0], index, node->scale), pointer->operands[1], 1);
     if (index->op == OP_CONVERT && is_integer(index->operands[0]->type) && scalar_bytes(index->type) == 8 &&
-        (scalar_bytes(index->operands[0]->type) < 8 || index->type == U64))
+        (scalar_bytes(index->operands[0]->type) < 8 || index->type == U64)) {
+        inherit_name(index->operands[0], index);
         return build_offset(builder, pointer, index->operands[0], node->scale);
+    }
     return NULL;
 }
 

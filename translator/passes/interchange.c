@@ -121,7 +121,7 @@ static const Node *find_column_walk(const Strides *strides, const Function *func
     if (varies(&strides->divergence, counted->read) || !is_constant(counted->step, 1) || constant_trips(counted, 64) >= 0)
         return NULL;
     FOR_EACH_NODE (node, counted->loop->body) {
-        if (node->op != OP_LOAD || space_of(function, node) != SPACE_GLOBAL ||
+        if (node->op != OP_LOAD || accessed_space(function, node) != SPACE_GLOBAL ||
             !has_step(stride_of(strides, node->operands[0]), scalar_bytes(node->type)))
             continue;
         Sum address = sum_of_address(function, node->operands[0]);

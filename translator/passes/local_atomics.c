@@ -21,7 +21,7 @@ bool make_local_atomics_plain(Work *work)
 {
     NodeList atomics = {0};
     FOR_EACH_NESTED (node, &work->function->body)
-        if (node->op == OP_ATOMIC && space_of(work->function, node) == SPACE_LOCAL)
+        if (node->op == OP_ATOMIC && accessed_space(work->function, node) == SPACE_LOCAL)
             APPEND(work->scratch, atomics, node);
     for (int i = 0; i < atomics.count; i++) {
         Node *atomic = atomics.items[i];

@@ -15,7 +15,7 @@ enum { ROUNDS = 4, LARGEST_BODY = 80 };
 static bool walks_rows(const Strides *strides, const Function *function, const CountedLoop *counted)
 {
     FOR_EACH_NODE (node, counted->loop->body) {
-        if (node->op != OP_LOAD || stride_of(strides, node).pattern == UNIFORM || space_of(function, node) == SPACE_PRIVATE ||
+        if (node->op != OP_LOAD || stride_of(strides, node).pattern == UNIFORM || accessed_space(function, node) == SPACE_PRIVATE ||
             has_step(stride_of(strides, node->operands[0]), scalar_bytes(node->type)) || scalar_bytes(node->type) < 4)
             continue;
         Sum address = sum_of_address(function, node->operands[0]);

@@ -51,14 +51,14 @@ static Variable *start_counter(Vectoriser *vectoriser, const char *name, Node *s
     return counter;
 }
 
-/* Enters `while (counter + reach <= end)`, or `while (counter < end)` without a reach. */
+/* Enters `while (end - counter >= reach)`, or `while (counter < end)` without a reach. */
 static Sweep open_sweep(Vectoriser *vectoriser, Variable *counter, Node *end, Node *reach)
 {
     Builder *builder = &vectoriser->builder;
     Sweep sweep = {*builder, build_loop(builder), counter, NULL};
     *builder = builder_inside(builder, sweep.loop->body);
     sweep.position = build_get(builder, counter);
-    Node *is_past = reach ? build_binary(builder, OP_GT, build_exact(builder, OP_ADD, sweep.position, reach), end)
+    Node *is_past = reach ? build_binary(builder, OP_LT, build_exact(builder, OP_SUB, end, sweep.position), reach)
                           : build_binary(builder, OP_GE, sweep.position, end);
     build_break_if(builder, is_past, sweep.loop);
     return sweep;
@@ -116,15 +116,17 @@ static void sweep_band(Vectoriser *vectoriser)
     const Node *region = vectoriser->region;
     int lanes = vectoriser->source->lane_dimension, rows = vectoriser->source->row_dimension;
     Node *first_row = vectoriser->local_ids[rows];
-    Node *band_end = build_exact(builder, OP_ADD, first_row, build_integer(builder, I64, region->gang.rows));
+    Node *height = build_binary(builder, OP_MIN, build_exact(builder, OP_SUB, region->operands[3 + rows], first_row),
+                                build_integer(builder, I64, region->gang.rows));
+    height->name = "rows";
     Variable *counter = start_counter(vectoriser, axes[lanes], region->operands[lanes]);
-    Node *is_whole = build_if(builder, build_binary(builder, OP_LE, band_end, region->operands[3 + rows]));
+    Node *is_whole = build_if(builder, build_binary(builder, OP_EQ, height, build_integer(builder, I64, region->gang.rows)));
     Builder outside = *builder;
     *builder = builder_inside(builder, is_whole->body);
     sweep_gangs(vectoriser, region->gang, counter, true);
     *builder = outside;
 
-    Node *done = build_get(builder, counter), *end = build_binary(builder, OP_MIN, band_end, region->operands[3 + rows]);
+    Node *done = build_get(builder, counter), *end = build_exact(builder, OP_ADD, first_row, height);
     Sweep sweep = open_sweep(vectoriser, start_counter(vectoriser, "tail_row", first_row), end, NULL);
     vectoriser->local_ids[rows] = sweep.position;
     sweep_gangs(vectoriser, tail_of(region->gang), start_counter(vectoriser, "tail", done), false);

@@ -84,7 +84,7 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
     int vector = part % vectoriser->gang.vectors, count = 0;
     bool is_load = run->leader->op == OP_LOAD;
     Node *operands[3 + LONGEST_RUN], *mask = vectoriser->mask.vectors[vector];
-    Space space = space_of(vectoriser->source, run->leader);
+    Space space = accessed_space(vectoriser->source, run->leader);
     /* Scratch memory is this thread's own and has a margin, so lanes next to an active one can be touched. */
     if (mask && place.access == ACCESS_CONTIGUOUS && (space == SPACE_LOCAL || space == SPACE_PRIVATE)) {
         place.access = is_load ? ACCESS_CONTIGUOUS : ACCESS_BLENDED;
