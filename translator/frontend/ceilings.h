@@ -11,9 +11,10 @@ enum {
     MAX_BRACKET_DEPTH = 256,
     MAX_CHAIN_LENGTH = 10000, /* operators, labels and branches that depend on one another */
     MAX_STATEMENT_DEPTH = 2000,
+    MAX_LABELS = 2000,          /* in one function; each may nest the code around it one deeper */
     MAX_DEFINITION_DEPTH = 256, /* functions, variables and types, each defined in terms of the next */
     MAX_OBJECT_BYTES = 256 * MEBIBYTE,
-    MAX_OPERATIONS = 2000000, /* in one function */
+    MAX_OPERATIONS = 2000000, /* in the whole program, before inlining */
 };
 
 #endif

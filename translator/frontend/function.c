@@ -108,6 +108,7 @@ static void lower_body(Frontend *frontend, Unit *unit, CXCursor definition, Func
     enter_block(&lowering, lowering.return_target->body);
     lower_statement(&lowering, body);
     structure_control_flow(arena, function, lowering.has_statement_expression);
+    frontend->operation_count += function->node_count;
     APPEND(arena, frontend->module->functions, function);
 }
 

@@ -53,7 +53,7 @@ static void forget_relocations(Object *object, int64_t offset, int64_t bytes)
     object->relocations.count = kept;
 }
 
-/* A relocation's own bytes are all ones until the object is complete, which makes overwriting one cheap to notice. */
+/* A relocation's own bytes are all ones until the object is complete, so that overwriting one is noticed. */
 static void write_bytes(Object *object, int64_t offset, const void *bytes, int64_t count)
 {
     if (object->relocations.count && memchr(object->initial + offset, 0xFF, (size_t)count))
@@ -109,6 +109,7 @@ static void write_copy(const Target *target, int64_t offset, const Value *value)
 static void put(const Target *target, const Type *type, int64_t offset, const Value *value)
 {
     Lowering *lowering = target->lowering;
+    check_function_size(lowering);
     Value converted = convert(lowering, value, type);
     if (target->place) {
         Value place = place_within(lowering, target->place, type, offset);
@@ -185,12 +186,32 @@ static bool is_whole_member(Lowering *lowering, const Type *type, CXCursor initi
            is_string_for(type, initialiser) || type_of(lowering, initialiser) == type;
 }
 
-static void initialise_member(const Target *target, Path *path, CXCursor initialiser)
+/* For a member that is no aggregate, or that has no braces. */
+static Value lower_whole(Lowering *lowering, const Type *type, CXCursor initialiser)
 {
-    while (!is_whole_member(target->lowering, member_at(path).type, initialiser))
+    return initialiser.kind == CXCursor_InitListExpr ? lower_vector_list(lowering, type, initialiser)
+                                                     : lower_expression(lowering, initialiser);
+}
+
+/* `shared` is NULL, or keeps the value for the other members of a range, since its effects happen once. */
+static void initialise_member(const Target *target, Path *path, CXCursor initialiser, Value *shared)
+{
+    Lowering *lowering = target->lowering;
+    while (!is_whole_member(lowering, member_at(path).type, initialiser))
         descend(target, path);
     Step member = member_at(path);
-    initialise(target, member.type, member.offset, initialiser);
+    if (!shared || (target->object && is_aggregate(member.type))) {
+        initialise(target, member.type, member.offset, initialiser);
+        return;
+    }
+    if (!shared->type && is_aggregate(member.type)) {
+        *shared = new_temporary(lowering, "element", member.type);
+        initialise_place(lowering, shared, initialiser);
+    } else if (!shared->type) {
+        Value value = lower_whole(lowering, member.type, initialiser);
+        *shared = convert(lowering, &value, member.type);
+    }
+    put(target, member.type, member.offset, shared);
 }
 
 static bool is_range(const Unit *unit, CXCursor first, CXCursor second)
@@ -212,7 +233,7 @@ static int64_t field_index(const Target *target, const Type *record, CXCursor de
 }
 
 /* Follows the designators from the `next`th on, which ends with the initialiser. A range repeats the rest. */
-static void designate(const Target *target, Path *path, const Cursors *parts, int next)
+static void designate(const Target *target, Path *path, const Cursors *parts, int next, Value *shared)
 {
     Lowering *lowering = target->lowering;
     CXCursor part = parts->items[next++];
@@ -224,15 +245,18 @@ static void designate(const Target *target, Path *path, const Cursors *parts, in
         last = (int64_t)lower_constant(lowering, parts->items[next++])->bits;
     if (first < 0 || last >= member_count(last_step(path)->type))
         FAIL(lowering, "this designator is not supported");
+    Value of_range = {0};
+    if (!shared && last > first)
+        shared = &of_range;
     int depth = path->count;
     for (int64_t index = first; index <= last; index++) {
         path->count = depth;
         last_step(path)->index = index;
         if (next == parts->count - 1) {
-            initialise_member(target, path, parts->items[next]);
+            initialise_member(target, path, parts->items[next], shared);
         } else {
             descend(target, path);
-            designate(target, path, parts, next);
+            designate(target, path, parts, next, shared);
         }
     }
 }
@@ -261,10 +285,10 @@ static bool initialise_members(const Target *target, Step whole, const Cursors *
         if (has_designators(items->items[i])) {
             Cursors parts = children_of(target->lowering->unit, items->items[i]);
             path.count = 1;
-            designate(target, &path, &parts, 0);
+            designate(target, &path, &parts, 0, NULL);
             has_gaps = true;
         } else if (path.count) {
-            initialise_member(target, &path, items->items[i]);
+            initialise_member(target, &path, items->items[i], NULL);
         }
         has_gaps |= passes_through_union(&path);
         advance(&path);
@@ -295,18 +319,16 @@ static void initialise_from_list(const Target *target, const Type *type, int64_t
 static void initialise(const Target *target, const Type *type, int64_t offset, CXCursor initialiser)
 {
     Lowering *lowering = target->lowering;
-    bool is_list = initialiser.kind == CXCursor_InitListExpr;
     if (is_string_for(type, initialiser)) {
         put_string(target, type, offset, initialiser);
-    } else if (is_list && is_aggregate(type)) {
+    } else if (initialiser.kind == CXCursor_InitListExpr && is_aggregate(type)) {
         Cursors items = operands_of(lowering->unit, initialiser);
         if (items.count && is_string_for(type, items.items[0]))
             put_string(target, type, offset, items.items[0]);
         else
             initialise_from_list(target, type, offset, &items);
     } else {
-        Value value =
-            is_list ? lower_vector_list(lowering, type, initialiser) : lower_expression(lowering, initialiser);
+        Value value = lower_whole(lowering, type, initialiser);
         put(target, type, offset, &value);
     }
 }

@@ -17,6 +17,7 @@ typedef struct Frontend {
     Table strings;
     Function *group_memory;
     int definition_depth;
+    int operation_count; /* of the functions that are complete */
 } Frontend;
 
 /* What an expression gives: its scalars, or else a place in memory. An aggregate is always a place. */
@@ -41,7 +42,7 @@ typedef struct Lowering {
     const Type *result_type;
     Node *result_address; /* for a vector or struct */
     Node *return_target, *break_target, *continue_target;
-    int statement_depth;
+    int statement_depth, label_count;
     bool has_statement_expression;
 } Lowering;
 

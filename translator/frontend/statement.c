@@ -113,6 +113,8 @@ Node *find_label(Lowering *lowering, const char *name)
 
 void place_label(Lowering *lowering, Node *label)
 {
+    if (++lowering->label_count > MAX_LABELS)
+        FAIL(lowering, "'%s' has more labels than the limit of %d", lowering->builder->function->name, MAX_LABELS);
     label->location = lowering->builder->location;
     insert_node(lowering->builder->block, NULL, label);
 }

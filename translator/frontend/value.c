@@ -64,9 +64,9 @@ Value copy_to_temporary(Lowering *lowering, const char *name, const Value *value
 
 void check_function_size(Lowering *lowering)
 {
-    const Function *function = lowering->builder->function;
-    if (function->node_count > MAX_OPERATIONS && !lowering->is_static)
-        FAIL(lowering, "'%s' has more operations than the limit of %d", function->name, MAX_OPERATIONS);
+    int count = lowering->frontend->operation_count + lowering->builder->function->node_count;
+    if (count > MAX_OPERATIONS && !lowering->is_static)
+        FAIL(lowering, "the program has more operations than the limit of %d", MAX_OPERATIONS);
 }
 
 Object *object_at(const Node *pointer, int64_t *offset)

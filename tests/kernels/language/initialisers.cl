@@ -60,6 +60,8 @@ ROW_KERNEL(private_data)
     Record copies[2] = {own[2], {.inner = own[0].inner}};
     PUT(DIGEST(copies[x & 1]));
     PUT(((int[]){x, 2, 3})[x % 3] + (Record){.tag = x}.tag);
+    int calls = 0, ranged[2][3] = {[0 ... 1][1 ... 2] = x + calls++}, pairs[3][2] = {[0 ... 2] = {x, calls++}};
+    PUT(ranged[x & 1][x % 3] + pairs[x % 3][1] + 1000 * calls);
     int4 braced = {x, 1, 2, 3};
     PUT(braced.x + braced.w);
     for (int round = 0; round < 2; round++) {
