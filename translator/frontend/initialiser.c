@@ -189,8 +189,11 @@ static bool is_whole_member(Lowering *lowering, const Type *type, CXCursor initi
 /* For a member that is no aggregate, or that has no braces. */
 static Value lower_whole(Lowering *lowering, const Type *type, CXCursor initialiser)
 {
-    return initialiser.kind == CXCursor_InitListExpr ? lower_vector_list(lowering, type, initialiser)
-                                                     : lower_expression(lowering, initialiser);
+    if (initialiser.kind == CXCursor_InitListExpr)
+        return lower_vector_list(lowering, type, initialiser);
+    /* Clang also folds differences of addresses, and the builder as_float(). */
+    Node *number = lowering->is_static ? evaluate(lowering, initialiser) : NULL;
+    return number ? scalar_value(number) : lower_expression(lowering, initialiser);
 }
 
 /* `shared` is NULL, or keeps the value for the other members of a range, since its effects happen once. */

@@ -28,6 +28,7 @@ constant struct Link {
     constant struct Link *next;
     constant int *value;
 } ring[2] = {{&ring[1], &primes[2]}, {ring, primes + 5}};
+constant uint derived[] = {(size_t) & ((constant Record *)0)->last, &primes[4] - primes, as_uint(1.0f)};
 constant bool flags[] = {0, 2, 0.5f};
 
 #define DIGEST(record) \
@@ -44,7 +45,7 @@ ROW_KERNEL(static_data)
     PUT(greeting[x % sizeof greeting]);
     PUT(words[x % 3] ? words[x % 3][1] : -1);
     PUT(*ring[x & 1].next->next->next->value);
-    PUT(flags[x % 3]);
+    PUT(flags[x % 3] + derived[x % 3]);
     PUT("literal"[x % 8]);
 }
 
