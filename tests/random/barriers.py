@@ -5,7 +5,7 @@ may read any element and none may write.
 """
 
 from memory import atomic_effects
-from scope import UNIFORM, VARYING, Value
+from scope import COLUMN, ROW, UNIFORM, VARYING, Value
 from statements import exits_inside, grow_block
 
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
@@ -88,6 +88,14 @@ def local_atomics(scope):
     return scope.statement(*pieces, each + "hash = hash * 31 + bins[bin];", declares=[name])
 
 
+def guarded_phase(scope):
+    """All that happens between two barriers is under a test of the ids."""
+    if not scope.is_converged:
+        return None
+    head = scope.rng.choice(["if ($guard) {\n", "if ($guard && $guard) {\n", "if (me < $step) {\n", "if (me == 0) {\n"])
+    return scope.statement(BARRIER + head, grow_block(scope.inner()), "}\n" + BARRIER, depends=COLUMN | ROW)
+
+
 def barrier_in_helper(scope):
     if not (scope.is_converged and scope.tile == "uint"):
         return None
@@ -103,6 +111,7 @@ shared[to] = value;
 MAKERS = {
     lone_barrier: 2,
     exchange: 5,
+    guarded_phase: 2,
     reduce_or_scan: 1.5,
     uneven_loop: 1,
     loop_on_flag: 0.7,

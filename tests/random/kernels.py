@@ -22,6 +22,8 @@ PARAMETERS |= {name: f"{kind} {name}" for name, kind in SCALAR_PARAMETERS.items(
 EXACT = "#pragma OPENCL FP_CONTRACT OFF"
 SHARED_LINES = [EXACT, *grammar.PRELUDE.values()]
 
+GUARDED_IDS = ["@", "@", "@", "(uint)@", "@ + 3", "@ - 5", "@ * 2", "40 - @", "(uchar)@", "(uint)@ + base"]
+GUARDED_IDS += ["@ + wide / 2", "bias - 3 * @"]
 ARGUMENT_VALUES = [
     Value("slot", "(rounds & 3)", UNIFORM, weight=0.3),
     *(Value("tiny", name, UNIFORM, weight=0.5) for name in ("width", "total", "bias", "limit", "rounds")),
@@ -116,13 +118,13 @@ def id_values(rng, dimensions, sees_groups):
         values += [Value("tiny", f"(int){name}", depends, weight=2), Value("uint", f"(uint){name}", depends)]
         values += [Value("step", f"(int)({name} % 5)", depends, weight=0.4)]
     for name in [*ids, "get_global_id(0)"] * 2:
-        side = rng.choice(["@", "@", "@", "(uint)@", "@ + 3", "@ - 5", "@ * 2", "40 - @", "(uchar)@", "(uint)@ + base"])
+        side = rng.choice(GUARDED_IDS)
         bound = rng.choice(["limit", "limit", "(uint)limit", "width - 1", "$step", "bias", "wide", "base", "small"])
         sides = rng.sample([side.replace("@", name), bound], 2)
         values.append(
-            Value("bool", f"({sides[0]} {rng.choice(grammar.COMPARISONS)} {sides[1]})", ids.get(name, COLUMN))
+            Value("guard", f"({sides[0]} {rng.choice(grammar.COMPARISONS)} {sides[1]})", ids.get(name, COLUMN))
         )
-    return values
+    return [*values, Value("bool", "$guard", COLUMN, weight=8)]
 
 
 def grow_helper(scope, name):
@@ -158,6 +160,9 @@ def observations(scope):
     folds |= dict.fromkeys(["long", "ulong"], "(uint)(@ ^ @ >> 32)")
     seen = [value for value in scope.values if value.kind in grammar.SCALARS and re.match(r"[vai]_|tile", value.text)]
     seen = [value for value in seen if "$" not in value.text]
+    if scope.growth.is_narrow:
+        terms = [f"(uchar)({value.text} ^ {value.text} >> 8)" for value in seen]
+        return [scope.statement(f"out_bytes[total + item] += {term};") for term in terms]
     terms = [folds.get(value.kind, "(uint)@").replace("@", value.text) for value in seen]
     terms = scope.rng.sample(terms, min(len(terms), 8))
     return [
@@ -177,43 +182,64 @@ def share_tile(scope, ids):
     scope.values.append(Value(kind, "tile[me]", writable=True, weight=4))
 
 
-def grow_kernel(seed):
-    rng = random.Random(seed)
-    dimensions, takes_any_offset = rng.choice([1, 1, 1, 2, 2, 3]), rng.random() < 0.2
-    has_barriers = rng.random() < 0.2
-    # Each kernel leaves out some features and favours others, which reaches further than one mix for all.
+def some_weights(rng, has_barriers):
+    """Each kernel leaves out some features and favours others, which reaches further than one mix for all."""
     makers = statements.PLAIN | statements.NESTING | memory.MAKERS
     weights = {maker: weight * rng.choice([0, 1, 1, 3]) for maker, weight in makers.items()}
     weights |= {statements.assign: 12, statements.declare: 2}
-    weights |= {maker: weight * rng.choice([1, 3]) for maker, weight in barriers.MAKERS.items() if has_barriers}
+    return weights | {maker: weight * rng.choice([1, 3]) for maker, weight in barriers.MAKERS.items() if has_barriers}
+
+
+def general_scope(rng, dimensions, has_barriers):
     types = ["uint", *rng.sample(grammar.SCALARS, 3)]
     types += rng.sample([*grammar.VECTORS, "Record", "Record"], rng.choice([0, 0, 1]))
-    growth = Growth(rng, 0, weights, types, has_stray_barrier=has_barriers and rng.random() < 0.12)
-
-    ids = id_declarations(rng, dimensions, takes_any_offset)
+    growth = Growth(rng, 0, some_weights(rng, has_barriers), types)
+    growth.has_stray_barrier = has_barriers and rng.random() < 0.12
     outputs, effects = memory.output_values(rng)
     effects += memory.atomic_effects("global", "counters") * (rng.random() < 0.25)
     values = ARGUMENT_VALUES + id_values(rng, dimensions, has_barriers or rng.random() < 0.15)
     values += memory.input_values(rng, dimensions) + outputs
-    scope = Scope(growth, values, [Exit("return;", has_barriers)], effects, has_barriers, dimensions=dimensions)
-    if has_barriers:
-        share_tile(scope, ids)
+    return Scope(growth, values, [Exit("return;", has_barriers)], effects, has_barriers, dimensions=dimensions)
 
-    helpers = []
-    for number in range(rng.choice([0, 0, 0, 1, 1, 2])):
-        growth.statements_left = 3
-        helper, value = grow_helper(scope, f"k{seed}f{number}")
-        helpers.append(helper)
-        scope.values.append(value)
 
-    body = [memory.guard(scope)] if not has_barriers and rng.random() < 0.25 else []
+def narrow_scope(rng, dimensions):
+    weights = {statements.assign: 8, statements.declare: 2, statements.branch: 2, statements.loop: 1}
+    guards = [value for value in id_values(rng, dimensions, False) if value.kind in ("guard", "bool")]
+    values = ARGUMENT_VALUES + guards + memory.narrow_values(rng)
+    growth = Growth(rng, 0, weights, rng.choice([["uchar"], grammar.NARROW]), is_narrow=True)
+    return Scope(growth, values, [Exit("return;")], dimensions=dimensions)
+
+
+def grow_body(scope):
+    rng, growth = scope.rng, scope.growth
+    body = []
+    if not scope.is_converged and not growth.is_narrow and rng.random() < 0.2:
+        body.append(memory.guard(scope))
+    elif not scope.is_converged and rng.random() < 0.25:
+        body.append(scope.statement(rng.choice(["if ($guard) return;", "if (!($guard && $guard)) return;"])))
     body += [statements.declare(scope) for _ in range(rng.randint(1, 3))]
     if growth.has_stray_barrier:
         scope.exits.append(Exit("return;"))
         body.append(scope.statement("if ($bool) return;"))
-    growth.statements_left = rng.choice([2, 4, 7, 10, 14])
+    growth.statements_left = rng.choice([2, 4, 7] if growth.is_narrow else [1, 2, 4, 7, 10, 14])
     body += statements.grow_block(scope, 30).children
-    if has_barriers and "barrier" not in block(body).text():
+    if scope.is_converged and "barrier" not in block(body).text():
         body.append(barriers.exchange(scope))
-    tree = block([*helpers, block(body + observations(scope))])
-    return Kernel(seed, tree, tuple(ids), dimensions, takes_any_offset, growth.has_stray_barrier)
+    return block(body + observations(scope))
+
+
+def grow_kernel(seed):
+    rng = random.Random(seed)
+    dimensions, takes_any_offset = rng.choice([1, 1, 1, 2, 2, 3]), rng.random() < 0.2
+    theme = rng.choices(["general", "barriers", "narrow"], [7, 2, 1])[0]
+    scope = narrow_scope(rng, dimensions) if theme == "narrow" else general_scope(rng, dimensions, theme == "barriers")
+    ids, helpers = id_declarations(rng, dimensions, takes_any_offset), []
+    if theme == "barriers":
+        share_tile(scope, ids)
+    for number in range(0 if theme == "narrow" else rng.choice([0, 0, 0, 1, 1, 2])):
+        scope.growth.statements_left = 3
+        helper, value = grow_helper(scope, f"k{seed}f{number}")
+        helpers.append(helper)
+        scope.values.append(value)
+    tree = block([*helpers, grow_body(scope)])
+    return Kernel(seed, tree, tuple(ids), dimensions, takes_any_offset, scope.growth.has_stray_barrier)

@@ -77,6 +77,18 @@ def input_values(rng, dimensions):
     return [*values, Value("int", f"(int)($bool ? ints : (global const int *){pair} + 1)[item]", weight=0.3)]
 
 
+def narrow_values(rng):
+    """Memory for a kernel that touches only bytes and shorts, at regular steps, and so can use narrow lanes."""
+    values = [Value("index", f"({text})") for text in INDICES[:9] + ["size - 1 - item", "size - total + item"]]
+    values += [Value("index", "$step", UNIFORM), Value("uchar", "bytes[$index]", UNIFORM, weight=9)]
+    values += [Value("char", "(char)bytes[$index]", UNIFORM), Value("uchar4", "vload4(item, bytes)")]
+    values.append(Value("uchar", "out_bytes[item]", writable=True, weight=3))
+    if rng.random() < 0.5:
+        values += [Value("short", "shorts[$index]", UNIFORM, weight=5), Value("ushort", "(ushort)shorts[item]")]
+        values.append(Value("short", "out_shorts[total + item]", writable=True, weight=3))
+    return values
+
+
 def output_values(rng):
     """The places that a work-item owns, and statements that store to several at once."""
     values, effects = [], []
@@ -153,6 +165,9 @@ WALKS = [
     ("for (int @ = steps - 1; @ >= 0; @--) {", ["@", "item * steps + @", "item + @"]),
     ("for (int @ = 1; @ < steps; @ += 2) {", ["(@ - 1) * total + item", "@ * total + item", "@"]),
     ("for (size_t @ = item; @ < total * 3 + rounds; @ += total) {", ["@"]),
+    ("for (int @ = x; @ < total * 2 + bias; @ += get_global_size(0)) {", ["@"]),
+    ("for (uint @ = x + rounds; @ < total + steps; @ += 64) {", ["@", "@ + 1"]),
+    ("for (int @ = rounds; @ < steps; @++) {", ["item * steps + @"]),
     ("for (int @ = item * 3; @ < item * 3 + (ints[item] & 7); @++) {", ["@"]),
 ]
 

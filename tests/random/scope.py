@@ -42,6 +42,7 @@ class Growth:
     weights: dict  # of each maker of statements
     types: list  # of variables
     numbers: object = field(default_factory=count)
+    is_narrow: bool = False  # only bytes and shorts vary
     has_stray_barrier: bool = False  # work-items may return before it
 
 
@@ -79,6 +80,8 @@ class Scope:
         rng = self.rng
         kind = rng.choice(grammar.FAMILIES.get(kind, [kind]))
         rules = grammar.RULES.get(kind)
+        if rules and self.growth.is_narrow:
+            rules = [rule.replace("$integer", "$narrow") for rule in rules if not re.search("float|long|int4", rule)]
         usable = [value for value in self.values if value.kind == kind and not value.depends & ~depends]
         if depth < -2:
             usable = [value for value in usable if "$" not in value.text]
