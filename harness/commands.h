@@ -1,4 +1,5 @@
-/* The subcommands of `ocl2c` that run kernels: run, check, bench, devices, describe, export and import. */
+/* How `ocl2c` reaches the subcommands that run kernels. They live in a program of their own, because OpenCL drivers
+ * bring their own LLVM and C++ library, which cannot share a process with libclang's. */
 #ifndef OCL2C_HARNESS_COMMANDS_H
 #define OCL2C_HARNESS_COMMANDS_H
 

@@ -1,0 +1,151 @@
+/* `ocl2c export` and `import`: to a machine that has only a driver, cc and make, and back. */
+#include "cli/subject.h"
+#include "files.h"
+#include "launch/guess.h"
+#include "results/golden.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct Exporter {
+    Session *session;
+    const Request *request;
+    const char *kernels; /* the folder */
+    const char *name;
+    Table copied; /* data files' new names, by path */
+} Exporter;
+
+static void copy_tree(Session *session, const char *from, const char *to)
+{
+    if (!is_directory(from)) {
+        copy_file(session, from, to);
+        return;
+    }
+    const StringList entries = list_directory(session, from);
+    for (int i = 0; i < entries.count; i++) {
+        const char *name = base_name(entries.items[i]);
+        if (strcmp(name, "CMakeLists.txt") != 0 && strcmp(name, "commands.c") != 0 && strcmp(name, "exported") != 0)
+            copy_tree(session, entries.items[i], join_path(session, to, name));
+    }
+}
+
+static void copy_sources(Session *session, const char *folder)
+{
+    static const char *const parts[][2] = {
+        {"include/ocl2c", "source/include/ocl2c"}, {"share/ocl2c/runtime", "source/runtime"},
+        {"share/ocl2c/harness", "source/harness"}, {"share/ocl2c/support", "source/harness/support"},
+        {"share/ocl2c/harness/exported", "."},
+    };
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        copy_tree(session, join_path(session, installation_prefix(), parts[i][0]),
+                  join_path(session, folder, parts[i][1]));
+}
+
+static const char *copy_data(void *context, const Statement *statement)
+{
+    Exporter *exporter = context;
+    Session *session = exporter->session;
+    if (statement->kind == STATEMENT_SOURCE)
+        return NULL;
+    char *name = table_get(&exporter->copied, statement->path);
+    if (!name) {
+        name = arena_format(&session->arena, "data/%zu-%s.npy", exporter->copied.count + 1, statement->name);
+        table_put(&session->arena, &exporter->copied, statement->path, name);
+        copy_file(session, statement->path, join_path(session, exporter->kernels, name));
+    }
+    return name;
+}
+
+static const char *exported_path(const Exporter *exporter, const char *extension)
+{
+    return arena_format(&exporter->session->arena, "%s/%s%s", exporter->kernels, exporter->name, extension);
+}
+
+static void export_subject(void *context, const char *path)
+{
+    Exporter *exporter = context;
+    Session *session = exporter->session;
+    exporter->name = base_name(without_extension(session, path));
+    for (const char *c = exporter->name; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr("_-.+", *c) && (unsigned char)*c < 128)
+            stop(session, "make cannot build '%s', as its name holds '%c'; rename it", path, *c);
+    const Subject subject = open_subject(session, exporter->request, path);
+    bind_jobs(session, exporter->request, &subject);
+    write_file(session, exported_path(exporter, ".cl"), subject.method.source, strlen(subject.method.source));
+    translate(session, subject.description, exporter->request->translator_flags, exported_path(exporter, ".c"));
+    const Output output = begin_output(session, exported_path(exporter, ".launch"));
+    print_description(session, output.file, subject.description, copy_data, exporter);
+    finish_output(session, output);
+}
+
+int export_command(Session *session, const Request *request)
+{
+    const char *folder = request->output;
+    if (!installation_prefix())
+        stop(session, "an exported folder has no translator, so it cannot export");
+    if (!folder)
+        stop(session, "say where to export to, with -o FOLDER");
+    if (list_directory(session, folder).count && !is_file(join_path(session, folder, "source/harness/commands.def")))
+        stop(session, "%s is neither empty nor an exported folder", folder);
+    const StringList paths = list_subjects(session, request);
+    copy_sources(session, folder);
+    if (request->goldens)
+        copy_tree(session, request->goldens, join_path(session, folder, "goldens"));
+    Exporter exporter = {.session = session, .request = request, .kernels = join_path(session, folder, "kernels")};
+    if (for_each_subject(session, paths, export_subject, &exporter))
+        return EXIT_TROUBLE;
+    printf("Exported %d description%s to %s. Run 'make' in it on the other machine.\n", paths.count,
+           plural(paths.count), folder);
+    return 0;
+}
+
+/* Reads every golden of a device, and returns the last. */
+static Golden validate_goldens(Session *session, StringList files, int *count)
+{
+    Golden golden = {0};
+    *count = 0;
+    for (int i = 0; i < files.count; i++) {
+        const int kept = session->mappings.count;
+        if (!ends_with(files.items[i], ".golden"))
+            continue;
+        golden = parse_golden(session, files.items[i], read_file(session, (Place){0}, files.items[i]));
+        ++*count;
+        release_data(session, kept);
+    }
+    return golden;
+}
+
+static void import_device(Session *session, const char *folder, const char *goldens)
+{
+    const StringList files = list_directory(session, folder);
+    int count = 0;
+    const Golden golden = validate_goldens(session, files, &count);
+    const char *destination = join_path(session, goldens, base_name(folder));
+    for (int i = 0; i < files.count; i++)
+        if (ends_with(files.items[i], ".golden"))
+            copy_file(session, files.items[i], join_path(session, destination, base_name(files.items[i])));
+    const char *table = join_path(session, folder, "../../benchmark.txt");
+    if (count && is_file(table))
+        copy_file(session, table, join_path(session, destination, "benchmark.txt"));
+    if (count)
+        printf("Imported %d golden%s into %s, from %s (%s; %s).\n", count, plural(count), destination, golden.device,
+               golden.type, golden.driver);
+}
+
+int import_command(Session *session, const Request *request)
+{
+    if (!request->goldens || request->files.count > 1)
+        stop(session, "usage: ocl2c import FOLDER --goldens DIR");
+    const char *folder = request->files.items[0];
+    const bool is_whole_folder = is_file(join_path(session, folder, "Makefile"));
+    const StringList devices =
+        list_directory(session, join_path(session, folder, is_whole_folder ? "results/goldens" : "goldens"));
+    int total = 0;
+    for (int i = 0, count = 0; i < devices.count; i++, total += count)
+        validate_goldens(session, list_directory(session, devices.items[i]), &count);
+    if (!total)
+        stop(session, "%s holds no recorded goldens; 'make record' in an exported folder makes them", folder);
+    for (int i = 0; i < devices.count; i++)
+        import_device(session, devices.items[i], request->goldens);
+    return 0;
+}

@@ -1,0 +1,37 @@
+#include "commands.h"
+
+#include "cli/home.h"
+#include "support/arena.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const commands[] = {
+#define COMMAND(name, operands, summary) #name,
+#include "commands.def"
+};
+
+bool is_harness_command(const char *word)
+{
+    for (int i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(word, commands[i]) == 0)
+            return true;
+    return false;
+}
+
+int harness_main(int argc, char **argv)
+{
+    (void)argc;
+    Arena arena = {0};
+    const char *data = ocl2c_data_directory();
+    const char *prefix = arena_copy(&arena, data, strlen(data) - strlen("/share/ocl2c"));
+    const char *harness = arena_format(&arena, "%s/libexec/ocl2c-harness", prefix);
+    setenv("OCL2C_HARNESS_PREFIX", prefix, 1);
+    execv(harness, argv);
+    fprintf(stderr, "ocl2c: error: cannot start %s: %s\n", harness, strerror(errno));
+    arena_free(&arena);
+    return 2;
+}

@@ -1,0 +1,170 @@
+#include "launch/guess.h"
+
+#include <string.h>
+
+typedef struct Guesser {
+    Session *session;
+    Description *description;
+    Section *launch;
+} Guesser;
+
+static const Statement *given(Guesser *guesser, StatementKind kind, const char *name)
+{
+    return find_statement(guesser->session, guesser->description, guesser->launch, kind, name);
+}
+
+static void guess(Guesser *guesser, const char *text)
+{
+    add_statement(guesser->session, guesser->description, guesser->launch, (Place){.text = text});
+}
+
+/* From the ids that the kernel's text asks for, up to the next kernel. */
+static int guess_dimensions(const char *source, const ocl2c_kernel *kernel)
+{
+    if (kernel->required_size[1] > 1 || kernel->required_size[2] > 1)
+        return kernel->required_size[2] > 1 ? 3 : 2;
+    const char *start = source;
+    for (const char *at = source; (at = strstr(at, kernel->name)); at++) {
+        const char *after = at + strlen(kernel->name);
+        if (at > source && strchr(" \t\n", at[-1]) && after[strspn(after, " \t")] == '(') {
+            start = at;
+            break;
+        }
+    }
+    const char *end = strstr(start, "kernel void"), *third = strstr(start, "_id(2)"), *second = strstr(start, "_id(1)");
+    return third && (!end || third < end) ? 3 : second && (!end || second < end) ? 2 : 1;
+}
+
+static bool takes_local_memory(const ocl2c_kernel *kernel)
+{
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (kernel->parameters[i].kind == OCL2C_PARAMETER_LOCAL)
+            return true;
+    return false;
+}
+
+/* One element for each work-item. */
+static const char *shape_like(Guesser *guesser, StatementKind kind)
+{
+    const char *sizes = strchr(given(guesser, kind, "")->place.text, ' ') + 1, *shape = NULL;
+    const char *comma = NULL;
+    Arena *arena = &guesser->session->arena;
+    while (!strchr(sizes, '(') && (comma = strchr(sizes, ','))) {
+        shape = arena_format(arena, ", %.*s%s", (int)(comma - sizes), sizes, shape ? shape : "");
+        sizes = comma + 1 + (comma[1] == ' ');
+    }
+    return arena_format(arena, "%s%s", sizes, shape ? shape : "");
+}
+
+static const char *guess_argument(Guesser *guesser, const ocl2c_parameter *parameter, const char *count)
+{
+    Arena *arena = &guesser->session->arena;
+    const char *name = parameter->name;
+    const bool is_struct = parameter->element_kind == 'V', is_integer = !is_struct && parameter->element_kind != 'f';
+    /* Wide integers are often indices, and these stay within every guessed buffer. */
+    const bool may_index = is_integer && parameter->element_bytes >= 4;
+    switch (parameter->kind) {
+    case OCL2C_PARAMETER_VALUE:
+        return arena_format(arena, "%s = %s", name, is_struct ? "0" : may_index ? count : is_integer ? "1" : "0.5");
+    case OCL2C_PARAMETER_SAMPLER:
+        return arena_format(arena, "%s = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST", name);
+    case OCL2C_PARAMETER_LOCAL: return arena_format(arena, "%s[%s]", name, shape_like(guesser, STATEMENT_LOCAL));
+    case OCL2C_PARAMETER_IMAGE: {
+        static const char *const shapes[] = {"4096", "1024, 1024", "128, 128, 128"};
+        const int rank = image_rank(parameter);
+        const bool fits = given(guesser, STATEMENT_GLOBAL, "")->values.count == rank && rank > 1;
+        return arena_format(arena, "%s[%s] as CL_RGBA CL_FLOAT%s", name,
+                            fits ? shape_like(guesser, STATEMENT_GLOBAL) : shapes[rank - 1],
+                            parameter->is_read ? " = random" : "");
+    }
+    default: break;
+    }
+    const char *value = !parameter->is_read || is_struct ? ""
+                        : may_index                      ? arena_format(arena, " = random(0, %s)", count)
+                                                         : " = random";
+    return arena_format(arena, "%s[%s]%s", name, shape_like(guesser, STATEMENT_GLOBAL), value);
+}
+
+static void guess_launch(Guesser *guesser, const ocl2c_kernel *kernel, const char *source)
+{
+    static const char *const sides[] = {"n = 1048576", "n = 1024", "n = 128"};
+    static const char *const ranges[] = {"global n", "global n, n", "global n, n, n"};
+    static const char *const groups[] = {"local 64", "local 16, 16", "local 4, 4, 4"};
+    const Statement *range = given(guesser, STATEMENT_GLOBAL, "");
+    const int dimensions = !range ? guess_dimensions(source, kernel) : range->values.count > 3 ? 3 : range->values.count;
+    const bool has_side = !range || table_get(&guesser->description->mentioned, "n");
+    if (has_side && !given(guesser, STATEMENT_VALUE, "n"))
+        guess(guesser, sides[dimensions - 1]);
+    if (!range)
+        guess(guesser, ranges[dimensions - 1]);
+    const bool sees_groups = (kernel->flags & OCL2C_KERNEL_SEES_GROUPS) || takes_local_memory(kernel);
+    if (sees_groups && !given(guesser, STATEMENT_LOCAL, "")) {
+        const size_t *size = kernel->required_size;
+        const char *required = "local";
+        for (int i = 0; i < dimensions; i++)
+            required = arena_format(&guesser->session->arena, "%s%s %zu", required, i ? "," : "", size[i]);
+        guess(guesser, size[0] ? required : groups[dimensions - 1]);
+    }
+    /* Integers stand for the range's first extent. */
+    const char *count = shape_like(guesser, STATEMENT_GLOBAL);
+    if (dimensions > 1)
+        count = strchr(count, '(') ? "1" : strrchr(count, ',') + 2;
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (!given(guesser, STATEMENT_VALUE, kernel->parameters[i].name))
+            guess(guesser, guess_argument(guesser, &kernel->parameters[i], count));
+}
+
+void guess_launches(Session *session, Description *description, const ocl2c_module *module, const char *source)
+{
+    const Place place = {.file = description->path};
+    const bool is_single =
+        module->kernel_count <= 1 || find_statement(session, description, &description->shared, STATEMENT_KERNEL, "");
+    for (size_t i = 0; i < (is_single ? 1 : module->kernel_count); i++) {
+        Section *launch = add_launch(session, description, is_single ? NULL : module->kernels[i]->name, place);
+        Guesser guesser = {session, description, launch};
+        guess_launch(&guesser, kernel_of(session, description, launch, module), source);
+    }
+}
+
+typedef struct Printer {
+    Session *session;
+    FILE *file;
+    const Description *description;
+    PathMover *move;
+    void *context;
+} Printer;
+
+static void print_section(const Printer *printer, const Section *section)
+{
+    for (int i = 0; i < section->statements.count; i++) {
+        const Statement *statement = section->statements.items[i];
+        if (statement->kind == STATEMENT_SOURCE ||
+            (statement->kind != STATEMENT_OPTIONS &&
+             find_statement(printer->session, printer->description, section, statement->kind, statement->name) !=
+                 statement))
+            continue;
+        if (statement->path)
+            fprintf(printer->file, "%.*s\"%s\"\n", statement->path_column, statement->place.text,
+                    printer->move(printer->context, statement));
+        else
+            fprintf(printer->file, "%s\n", statement->place.text);
+    }
+}
+
+void print_description(Session *session, FILE *file, const Description *description, PathMover *move, void *context)
+{
+    const Printer printer = {session, file, description, move, context};
+    const Statement source = {.kind = STATEMENT_SOURCE, .path = description->source};
+    const char *moved = move(context, &source);
+    fprintf(file, DESCRIPTION_HEADER "\n\n");
+    if (moved)
+        fprintf(file, "source \"%s\"\n", moved);
+    print_section(&printer, &description->shared);
+    print_section(&printer, &description->command_line);
+    for (int i = 0; i < description->launches.count; i++) {
+        const Section *launch = description->launches.items[i];
+        if (launch->name)
+            fprintf(file, "\nlaunch %s\n", launch->name);
+        print_section(&printer, launch);
+    }
+}
