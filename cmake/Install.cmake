@@ -5,10 +5,13 @@ file(CREATE_LINK bin/ocl2c ${PROJECT_BINARY_DIR}/ocl2c SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/share/ocl2c/runtime SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/harness ${PROJECT_BINARY_DIR}/share/ocl2c/harness SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/translator/support ${PROJECT_BINARY_DIR}/share/ocl2c/support SYMBOLIC)
 
 # The command and all that it reads, under `prefix`.
 function(ocl2c_install_command prefix)
     install(TARGETS ocl2c DESTINATION ${prefix}/bin)
+    install(TARGETS ocl2c-harness DESTINATION ${prefix}/libexec)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/translator/support DESTINATION ${prefix}/share/ocl2c)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ocl2c DESTINATION ${prefix}/include)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/harness DESTINATION ${prefix}/share/ocl2c
         PATTERN CMakeLists.txt EXCLUDE)

@@ -15,7 +15,7 @@ static const char *spell_hash(Session *session, uint64_t hash)
     return arena_format(&session->arena, "%016" PRIx64, hash);
 }
 
-static uint64_t hash_text(uint64_t hash, const char *text)
+static uint64_t hash_string(uint64_t hash, const char *text)
 {
     return hash_bytes(hash, text, strlen(text) + 1);
 }
@@ -23,11 +23,11 @@ static uint64_t hash_text(uint64_t hash, const char *text)
 /* Everything but the source that decides the results. */
 static const char *hash_inputs(Session *session, const Launch *launch)
 {
-    uint64_t hash = hash_text(EMPTY_HASH, launch->kernel->name);
+    uint64_t hash = hash_string(EMPTY_HASH, launch->kernel->name);
     const StringList *options = &launch->description->options;
     for (int i = 0; i < options->count; i++)
         if (!starts_with(options->items[i], "-I"))
-            hash = hash_text(hash, options->items[i]);
+            hash = hash_string(hash, options->items[i]);
     const size_t *const sizes[] = {launch->range.global, launch->range.local, launch->range.offset};
     for (int i = 0; i < COUNT_OF(sizes); i++)
         hash = hash_bytes(hash, sizes[i], launch->range.dimensions * sizeof(size_t));
@@ -49,7 +49,7 @@ void record_golden(Session *session, const char *path, const Runtime *runtime, c
     const Output output = begin_output(session, path);
     fprintf(output.file, "ocl2c golden 1\ndevice %s\ndriver %s\ntype %s\ninputs %s\nsource %s\n", runtime->device,
             runtime->driver, runtime->type, hash_inputs(session, launch),
-            spell_hash(session, hash_text(EMPTY_HASH, source)));
+            spell_hash(session, hash_string(EMPTY_HASH, source)));
     for (int i = 0; i < launch->argument_count; i++)
         if (job->results[i])
             fprintf(output.file, "result %s %zu\n", launch->arguments[i].parameter->name,
@@ -123,5 +123,5 @@ unsigned char **golden_results(Session *session, const Golden *golden, const Lau
 
 bool is_from_source(Session *session, const Golden *golden, const char *source)
 {
-    return strcmp(golden->source, spell_hash(session, hash_text(EMPTY_HASH, source))) == 0;
+    return strcmp(golden->source, spell_hash(session, hash_string(EMPTY_HASH, source))) == 0;
 }
