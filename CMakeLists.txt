@@ -46,13 +46,7 @@ target_compile_definitions(ocl2c_translator PUBLIC
     _GNU_SOURCE OCL2C_CLANG="${OCL2C_CLANG}" OCL2C_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ocl2c_translator PUBLIC ocl2c_libclang Threads::Threads m)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/harness/CMakeLists.txt)
-    add_subdirectory(harness)
-else()
-    file(CONFIGURE OUTPUT no_harness.c CONTENT "_Bool is_harness_command() { return 0; } int harness_main() { return 1; }")
-    add_library(ocl2c_harness STATIC ${PROJECT_BINARY_DIR}/no_harness.c)
-    target_include_directories(ocl2c_harness PUBLIC harness)
-endif()
+add_subdirectory(harness)
 
 file(GLOB parts CONFIGURE_DEPENDS translator/cli/main.c)
 if(parts)

@@ -54,7 +54,8 @@ static void plot_sizes(Session *session, FILE *file, const Report *report, const
     for (int i = 0; i < report->runtimes.count; i++) {
         const char *name = report->runtimes.items[i].name;
         Series total = series_of(session, benchmark, i, PHASE_TOTAL, name);
-        const Series resident = series_of(session, benchmark, i, PHASE_LAUNCH, arena_format(arena, "%s, resident", name));
+        const Series resident =
+            series_of(session, benchmark, i, PHASE_LAUNCH, arena_format(arena, "%s, resident", name));
         if (!total.points.count)
             continue;
         const bool has_copies = total.points.items[0].y > resident.points.items[0].y;
@@ -73,7 +74,8 @@ static void plot_sizes(Session *session, FILE *file, const Report *report, const
 static void plot_threads(Session *session, FILE *file, const Benchmark *benchmark)
 {
     Arena *arena = &session->arena;
-    Series measured = {.name = "ocl2c"}, ideal = {.name = "in proportion", .colour = COLOUR_COUNT - 1, .is_dashed = true};
+    Series measured = {.name = "ocl2c"},
+           ideal = {.name = "in proportion", .colour = COLOUR_COUNT - 1, .is_dashed = true};
     const Measurement *fewest = NULL;
     for (int i = 0; i < benchmark->measurements.count; i++) {
         const Measurement *measurement = &benchmark->measurements.items[i];
@@ -148,7 +150,8 @@ static void write_table(Session *session, FILE *file, const Report *report, cons
 
 static void write_runtimes(Session *session, FILE *file, const Report *report)
 {
-    fputs("<div class='scroll'><table>\n<tr><th>runtime</th><th>type</th><th>device</th><th>driver or compiler</th></tr>\n",
+    fputs("<div class='scroll'><table>\n<tr><th>runtime</th><th>type</th><th>device</th><th>driver or "
+          "compiler</th></tr>\n",
           file);
     for (int i = 0; i < report->runtimes.count; i++) {
         const Runtime *runtime = &report->runtimes.items[i];
@@ -176,6 +179,8 @@ void write_html(Session *session, FILE *file, const Report *report)
         fputs("</div>\n", file);
         write_table(session, file, report, benchmark);
     }
-    fprintf(file, "<p class='notes'>%sResident data stays on the device between launches. The host has %d processor%s.</p>\n"
-            "</body></html>\n", escape_html(session, table_notes), report->processors, plural(report->processors));
+    fprintf(file,
+            "<p class='notes'>%sResident data stays on the device between launches. The host has %d processor%s.</p>\n"
+            "</body></html>\n",
+            escape_html(session, table_notes), report->processors, plural(report->processors));
 }

@@ -79,12 +79,13 @@ static void draw_series(Session *session, FILE *file, const Series *series, cons
     fputs("'/>\n", file);
     for (int i = 0; i < series->points.count && !series->is_dashed; i++) {
         const Point point = series->points.items[i];
-        const char *value = y->is_logarithmic ? spell_seconds(session, point.y)
-                                              : arena_format(&session->arena, "%.2f&#215;", point.y);
+        const char *value =
+            y->is_logarithmic ? spell_seconds(session, point.y) : arena_format(&session->arena, "%.2f&#215;", point.y);
         fprintf(file, "<path class='spread' d='M%.1f %.1fV%.1f'/>", position(x, point.x), position(y, point.low),
                 position(y, point.high));
-        fprintf(file, "<circle cx='%.1f' cy='%.1f' r='3.5'><title>%s at %s: %s</title></circle>\n", position(x, point.x),
-                position(y, point.y), escape_html(session, series->name), spell_count(session, (size_t)point.x), value);
+        fprintf(file, "<circle cx='%.1f' cy='%.1f' r='3.5'><title>%s at %s: %s</title></circle>\n",
+                position(x, point.x), position(y, point.y), escape_html(session, series->name),
+                spell_count(session, (size_t)point.x), value);
     }
     fputs("</g>\n", file);
 }
@@ -103,10 +104,12 @@ void draw_lines(Session *session, FILE *file, const LinePlot *plot)
         }
     }
     const char *x_title = escape_html(session, plot->x_title);
-    fprintf(file, "<svg viewBox='0 0 %d %d' role='img' aria-label='%s by %s'>\n", WIDTH, HEIGHT, plot->y_title, x_title);
+    fprintf(file, "<svg viewBox='0 0 %d %d' role='img' aria-label='%s by %s'>\n", WIDTH, HEIGHT, plot->y_title,
+            x_title);
     draw_y_axis(session, file, &y);
     draw_x_axis(session, file, &x, longest);
-    fprintf(file, "<text x='%d' y='%d' text-anchor='middle'>%s</text>\n", (LEFT + WIDTH - RIGHT) / 2, HEIGHT - 8, x_title);
+    fprintf(file, "<text x='%d' y='%d' text-anchor='middle'>%s</text>\n", (LEFT + WIDTH - RIGHT) / 2, HEIGHT - 8,
+            x_title);
     fprintf(file, "<text transform='translate(12 %d) rotate(-90)' text-anchor='middle'>%s</text>\n",
             (TOP + HEIGHT - BOTTOM) / 2, plot->y_title);
     for (int i = plot->series.count - 1; i >= 0; i--)

@@ -26,7 +26,7 @@ typedef struct Verdict {
 
 typedef struct Benchmark {
     const char *description, *launch, *kernel;
-    const char *parameter; /* NULL without a sweep */
+    const char *parameter;          /* NULL without a sweep */
     LIST(Measurement) measurements; /* by size, then runtime; then those with a thread count */
     LIST(Verdict) verdicts;
 } Benchmark;

@@ -50,8 +50,8 @@ static const char *judge_resident(Session *session, const Measurement *device, c
     if (copies <= 0)
         return "";
     if (!verdict->launches_to_repay)
-        return arena_format(&session->arena,
-                            " On resident data it is %s, so no number of launches repays the copies.", speed);
+        return arena_format(&session->arena, " On resident data it is %s, so no number of launches repays the copies.",
+                            speed);
     return arena_format(&session->arena, " On resident data it is %s, and %s launch%s the copies.", speed,
                         spell_count(session, verdict->launches_to_repay),
                         verdict->launches_to_repay == 1 ? " repays" : "es repay");
@@ -66,8 +66,11 @@ static Verdict judge(Session *session, const Report *report, const Benchmark *be
     for (int i = 0; i < benchmark->measurements.count; i++) {
         const Measurement *device = &benchmark->measurements.items[i], *own = baseline_at(benchmark, device->size);
         if (device->runtime == runtime && device->status == STATUS_DIFFERS)
-            return (Verdict){runtime, 0, 0, arena_format(arena, "%s gives other results than ocl2c, so their times say "
-                                                                "nothing; 'ocl2c check' shows where.", name)};
+            return (Verdict){runtime, 0, 0,
+                             arena_format(arena,
+                                          "%s gives other results than ocl2c, so their times say "
+                                          "nothing; 'ocl2c check' shows where.",
+                                          name)};
         if (device->runtime != runtime || device->status != STATUS_OK || !own)
             continue;
         last = device;
@@ -82,14 +85,13 @@ static Verdict judge(Session *session, const Report *report, const Benchmark *be
     const char *outcome =
         !benchmark->parameter ? (verdict.wins_from ? "wins" : "does not win")
         : verdict.wins_from   ? arena_format(arena, "wins from %s", spell_size(session, benchmark, verdict.wins_from))
-        : last_win ? arena_format(arena, "last wins at %s", spell_size(session, benchmark, last_win->size))
-                   : "wins at no size tried";
+        : last_win            ? arena_format(arena, "last wins at %s", spell_size(session, benchmark, last_win->size))
+                              : "wins at no size tried";
     const char *resident = judge_resident(session, last, own, &verdict);
-    verdict.text =
-        arena_format(arena, "%s %s, %s. At %s it is %s.%s", name, outcome,
-                     resident[0] ? "with copies counted" : "working in place", spell_size(session, benchmark, last->size),
-                     compare_speed(session, &last->timing.phases[PHASE_TOTAL], &own->timing.phases[PHASE_TOTAL]),
-                     resident);
+    verdict.text = arena_format(
+        arena, "%s %s, %s. At %s it is %s.%s", name, outcome, resident[0] ? "with copies counted" : "working in place",
+        spell_size(session, benchmark, last->size),
+        compare_speed(session, &last->timing.phases[PHASE_TOTAL], &own->timing.phases[PHASE_TOTAL]), resident);
     return verdict;
 }
 

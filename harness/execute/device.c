@@ -82,9 +82,12 @@ static ClImageDescription describe_image(const Argument *argument)
         const char *name;
         uint32_t type;
     } types[] = {
-        {"image1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY}, {"image1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER},
-        {"image1d", CL_MEM_OBJECT_IMAGE1D},             {"image2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY},
-        {"image2d", CL_MEM_OBJECT_IMAGE2D},             {"", CL_MEM_OBJECT_IMAGE3D},
+        {"image1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY},
+        {"image1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER},
+        {"image1d", CL_MEM_OBJECT_IMAGE1D},
+        {"image2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+        {"image2d", CL_MEM_OBJECT_IMAGE2D},
+        {"", CL_MEM_OBJECT_IMAGE3D},
     };
     int i = 0;
     while (!strstr(argument->parameter->type, types[i].name))
@@ -116,7 +119,8 @@ static Memory create_memory(Device *device, const Argument *argument)
         memory.object = device->cl->CreateImage(device->context, image.buffer ? CL_MEM_READ_WRITE : flags, &format,
                                                 &image, image.buffer ? NULL : host, &status);
     }
-    check_call(device->session, status, arena_format(&device->session->arena, "create '%s'", argument->parameter->name));
+    check_call(device->session, status,
+               arena_format(&device->session->arena, "create '%s'", argument->parameter->name));
     return memory;
 }
 
@@ -126,9 +130,9 @@ static ClHandle create_sampler(Device *device, const Argument *argument)
     memcpy(&bits, argument->array.data, sizeof bits);
     const uint32_t address_mode = CL_ADDRESS_NONE + (bits >> 1 & 7); /* both enumerations have one order */
     ClStatus status = 0;
-    ClHandle sampler = device->cl->CreateSampler(device->context, bits & OCL2C_NORMALIZED_COORDS, address_mode,
-                                                 bits & OCL2C_FILTER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST,
-                                                 &status);
+    ClHandle sampler =
+        device->cl->CreateSampler(device->context, bits & OCL2C_NORMALIZED_COORDS, address_mode,
+                                  bits & OCL2C_FILTER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
     check_call(device->session, status, "create a sampler");
     return sampler;
 }
@@ -177,12 +181,12 @@ static void enqueue_copy(Device *device, int index, Phase phase, void *host)
         const bool has_layers_as_rows = image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
         const size_t origin[3] = {0}, region[3] = {image.width, has_layers_as_rows ? image.depth : image.height,
                                                    has_layers_as_rows ? 1 : image.depth};
-        status = (is_upload ? cl->EnqueueWriteImage : cl->EnqueueReadImage)(device->queue, memory->object, false, origin,
-                                                                            region, 0, 0, host, 0, NULL, event);
+        status = (is_upload ? cl->EnqueueWriteImage : cl->EnqueueReadImage)(device->queue, memory->object, false,
+                                                                            origin, region, 0, 0, host, 0, NULL, event);
     } else {
-        status = (is_upload ? cl->EnqueueWriteBuffer : cl->EnqueueReadBuffer)(
-            device->queue, memory->backing ? memory->backing : memory->object, false, 0, argument->array.bytes, host, 0,
-            NULL, event);
+        status = (is_upload ? cl->EnqueueWriteBuffer
+                            : cl->EnqueueReadBuffer)(device->queue, memory->backing ? memory->backing : memory->object,
+                                                     false, 0, argument->array.bytes, host, 0, NULL, event);
     }
     check_call(device->session, status, is_upload ? "upload" : "download");
 }
@@ -194,10 +198,10 @@ static double seconds_of(Device *device, ClHandle *event)
         return 0;
     uint64_t times[2] = {0};
     for (uint32_t i = 0; i < 2; i++)
-        check_call(device->session,
-                   device->cl->GetEventProfilingInfo(*event, CL_PROFILING_COMMAND_START + i, sizeof times[i], &times[i],
-                                                     NULL),
-                   "read a profiling event");
+        check_call(
+            device->session,
+            device->cl->GetEventProfilingInfo(*event, CL_PROFILING_COMMAND_START + i, sizeof times[i], &times[i], NULL),
+            "read a profiling event");
     device->cl->ReleaseEvent(*event);
     *event = NULL;
     return times[1] > times[0] ? 1e-9 * (double)(times[1] - times[0]) : 0;

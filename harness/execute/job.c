@@ -114,9 +114,12 @@ void run_jobs(Session *session, const Runtime *runtime, const Method *method, Jo
         return;
     Batch *batch = allocate_data(session, sizeof(Batch) + (size_t)count * sizeof(Timing), SHARED_WITH_WORKERS);
     *batch = (Batch){.runtime = runtime, .method = method, .jobs = jobs, .count = count};
-    const Task task = {run_batch,       method->shows_progress ? show_step : NULL,
-                       batch,           method->timeout,
-                       !method->shows_printf, runtime->library != NULL};
+    const Task task = {run_batch,
+                       method->shows_progress ? show_step : NULL,
+                       batch,
+                       method->timeout,
+                       !method->shows_printf,
+                       runtime->library != NULL};
     if (method->shows_progress && !isatty(STDERR_FILENO))
         fprintf(stderr, "timing %s on %s\n", jobs[0].launch->description->name, runtime->name);
     while (batch->next < count) {

@@ -25,7 +25,8 @@ static void append(Joiner *joiner, const char *text, size_t length)
 static void mark_line(Joiner *joiner, const char *path, int line)
 {
     const char *name = base_name(path);
-    const char *mark = arena_format(&joiner->session->arena, "#line %d \"%.*s\"\n", line, (int)strcspn(name, "\"\\\n"), name);
+    const char *mark =
+        arena_format(&joiner->session->arena, "#line %d \"%.*s\"\n", line, (int)strcspn(name, "\"\\\n"), name);
     append(joiner, mark, strlen(mark));
 }
 

@@ -97,9 +97,9 @@ static void parse_tolerance_term(Scanner *scanner, Tolerance *tolerance)
             tolerance->outliers = amount / 100;
             return;
         }
-        double *bound = take(scanner, "ulp") || take(scanner, "ULP") ? &tolerance->ulp
-                        : take(scanner, "relative")                  ? &tolerance->relative
-                        : take(scanner, "absolute")                  ? &tolerance->absolute
+        double *bound = take(scanner, "ulp") || take(scanner, "ULP")      ? &tolerance->ulp
+                        : take(scanner, "relative")                       ? &tolerance->relative
+                        : take(scanner, "absolute")                       ? &tolerance->absolute
                         : take(scanner, "scaled") && take(scanner, "ulp") ? &tolerance->scaled_ulp
                                                                           : NULL;
         if (!bound)
@@ -211,8 +211,8 @@ static void parse_first_word(Scanner *scanner, Statement *statement)
     }
     for (int kind = 0; kind < COUNT_OF(keywords); kind++)
         known = add_to_prose(scanner->session, known, keywords[kind]);
-    stop_at(scanner->session, scanner->place, "'%s' is not a statement; write '%s = ...' or start with one of: %s", word,
-            word, known);
+    stop_at(scanner->session, scanner->place, "'%s' is not a statement; write '%s = ...' or start with one of: %s",
+            word, word, known);
 }
 
 static const char *subject_of(Session *session, StatementKind kind, const char *name)

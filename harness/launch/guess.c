@@ -91,7 +91,9 @@ static void guess_launch(Guesser *guesser, const ocl2c_kernel *kernel, const cha
     static const char *const ranges[] = {"global n", "global n, n", "global n, n, n"};
     static const char *const groups[] = {"local 64", "local 16, 16", "local 4, 4, 4"};
     const Statement *range = given(guesser, STATEMENT_GLOBAL, "");
-    const int dimensions = !range ? guess_dimensions(source, kernel) : range->values.count > 3 ? 3 : range->values.count;
+    const int dimensions = !range                    ? guess_dimensions(source, kernel)
+                           : range->values.count > 3 ? 3
+                                                     : range->values.count;
     const bool has_side = !range || table_get(&guesser->description->mentioned, "n");
     if (has_side && !given(guesser, STATEMENT_VALUE, "n"))
         guess(guesser, sides[dimensions - 1]);
@@ -139,9 +141,8 @@ static void print_section(const Printer *printer, const Section *section)
     for (int i = 0; i < section->statements.count; i++) {
         const Statement *statement = section->statements.items[i];
         if (statement->kind == STATEMENT_SOURCE ||
-            (statement->kind != STATEMENT_OPTIONS &&
-             find_statement(printer->session, printer->description, section, statement->kind, statement->name) !=
-                 statement))
+            (statement->kind != STATEMENT_OPTIONS && find_statement(printer->session, printer->description, section,
+                                                                    statement->kind, statement->name) != statement))
             continue;
         if (statement->path)
             fprintf(printer->file, "%.*s\"%s\"\n", statement->path_column, statement->place.text,

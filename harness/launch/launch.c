@@ -169,8 +169,8 @@ static void bind_sizes(Binder *binder, StatementKind kind, size_t sizes[3])
                 statement->values.count, range->dimensions);
     for (int i = 0; i < 3; i++) {
         const bool is_given = i < statement->values.count;
-        sizes[i] = is_given ? evaluate_size(binder, statement->place, statement->values.items[i])
-                            : kind != STATEMENT_OFFSET;
+        sizes[i] =
+            is_given ? evaluate_size(binder, statement->place, statement->values.items[i]) : kind != STATEMENT_OFFSET;
         if (!sizes[i] && kind != STATEMENT_OFFSET)
             stop_at(binder->session, statement->place, "the size in dimension %d is zero", i);
     }

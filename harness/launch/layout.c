@@ -23,7 +23,13 @@ static const struct {
     ORDER(BGRA, 4), ORDER(ARGB, 4), ORDER(INTENSITY, 1), ORDER(LUMINANCE, 1),
 };
 
-#define CHANNEL(name, kind, bytes) {"CL_" #name, OCL2C_##name, {kind, bytes}}
+#define CHANNEL(name, kind, bytes) \
+    { \
+        "CL_" #name, OCL2C_##name, \
+        { \
+            kind, bytes \
+        } \
+    }
 static const struct {
     const char *name;
     int32_t value;

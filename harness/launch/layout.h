@@ -33,7 +33,7 @@ typedef struct Component {
 typedef struct Layout {
     LIST(Component) components;
     size_t bytes, alignment;
-    bool is_opaque;               /* a struct whose fields are unknown, or void */
+    bool is_opaque;              /* a struct whose fields are unknown, or void */
     int32_t order, channel_type; /* of a pixel; otherwise zero */
 } Layout;
 

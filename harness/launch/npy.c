@@ -58,7 +58,10 @@ static Layout parse_simple_type(Scanner *scanner)
         return layout;
     }
     const size_t parts = code[0] == 'c' ? 2 : 1;
-    const Scalar scalar = {code[0] == 'c' ? 'f' : code[0] == 'b' ? 'u' : code[0], bytes > 32 ? 0 : (int)(bytes / parts)};
+    const Scalar scalar = {code[0] == 'c'   ? 'f'
+                           : code[0] == 'b' ? 'u'
+                                            : code[0],
+                           bytes > 32 ? 0 : (int)(bytes / parts)};
     if (!opencl_name(scalar))
         stop_at(session, scanner->place, "OpenCL has no type like its dtype '%s'; convert it with astype()", text);
     layout = vector_layout(session, scalar, parts);

@@ -217,7 +217,8 @@ static const char *explain(const Survey *survey, bool passes)
         return "This is rounding that OpenCL allows: a compiler may fuse a * b + c, and built-in functions may be "
                "a few ULP off.";
     if (!passes && looks_like_rounding(survey))
-        return arena_format(arena, "This looks like rounding. If that is acceptable, state 'tolerance %s: %.0f scaled ulp'.",
+        return arena_format(arena,
+                            "This looks like rounding. If that is acceptable, state 'tolerance %s: %.0f scaled ulp'.",
                             survey->argument->parameter->name, exp2(ceil(log2(survey->unequal.worst.size + 1))));
     if (!passes && survey->argument->array.element.is_opaque)
         return "Padding and rounding count, as the struct's fields are unknown; give them with 'as {...}'.";

@@ -34,8 +34,12 @@ static const char *hash_inputs(Session *session, const Launch *launch)
     for (int i = 0; i < launch->argument_count; i++) {
         const Argument *argument = &launch->arguments[i];
         const ocl2c_image *image = &argument->image;
-        const int64_t facts[] = {(int64_t)argument->array.bytes, argument->same_as ? argument->same_as - launch->arguments : -1,
-                                 image->width, image->height, image->order, image->type};
+        const int64_t facts[] = {(int64_t)argument->array.bytes,
+                                 argument->same_as ? argument->same_as - launch->arguments : -1,
+                                 image->width,
+                                 image->height,
+                                 image->order,
+                                 image->type};
         hash = hash_bytes(hash, facts, sizeof facts);
         if (argument->array.data)
             hash = hash_bytes(hash, argument->array.data, argument->array.bytes);

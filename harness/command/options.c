@@ -77,10 +77,11 @@ void print_help(FILE *file, Command command)
     fprintf(file, "usage: ocl2c %s [OPTION...] %s\n  %s\n\n", commands[command].name, commands[command].operands,
             commands[command].summary);
     if (DESCRIBING & 1U << command)
-        fputs("FILE is a .cl file, a launch description or a folder of descriptions. A STATEMENT gives a parameter\n"
-              "or an argument: n=1e6, a=2.5, 'x[n]=random(-1,1)', y=data.npy. What a bare .cl file lacks is guessed.\n\n"
-              "  -D, -U, -I, -cl-...      OpenCL build options\n",
-              file);
+        fputs(
+            "FILE is a .cl file, a launch description or a folder of descriptions. A STATEMENT gives a parameter\n"
+            "or an argument: n=1e6, a=2.5, 'x[n]=random(-1,1)', y=data.npy. What a bare .cl file lacks is guessed.\n\n"
+            "  -D, -U, -I, -cl-...      OpenCL build options\n",
+            file);
     for (const Option *option = options; option < options + COUNT_OF(options); option++)
         if (option->commands & 1U << command)
             fprintf(file, "  %s %-*s%s\n", option->name, 24 - (int)strlen(option->name),
@@ -107,7 +108,9 @@ static void apply_option(Session *session, Request *request, const Option *optio
     case SET_FLAG: *(bool *)field = true; break;
     case SET_TEXT: *(const char **)field = value; break;
     case ADD_TO_LIST: APPEND(arena, *(StringList *)field, value); break;
-    case ADD_STATEMENT: APPEND(arena, request->statements, arena_format(arena, "%s %s", option->name + 2, value)); break;
+    case ADD_STATEMENT:
+        APPEND(arena, request->statements, arena_format(arena, "%s %s", option->name + 2, value));
+        break;
     }
 }
 

@@ -88,7 +88,8 @@ static Plan make_plan(Bencher *bencher, const Subject *subject, const Section *s
     const Launch *largest = plan.jobs.items[plan.jobs.count - 1].launch;
     for (int i = 0; i < bencher->threads.count; i++) {
         const int threads = (int)bencher->threads.items[i];
-        APPEND(arena, plan.jobs, {largest, threads, .label = arena_format(arena, "%d thread%s", threads, plural(threads))});
+        APPEND(arena, plan.jobs,
+               {largest, threads, .label = arena_format(arena, "%d thread%s", threads, plural(threads))});
     }
     return plan;
 }
@@ -191,7 +192,8 @@ static void bench_subject(void *context, const char *path)
         const int kept = session->mappings.count;
         const Plan plan = make_plan(bencher, &subject, subject.launches.items[i]);
         const Launch *launch = plan.jobs.items[0].launch;
-        Benchmark benchmark = {subject.description->name, launch->name, launch->kernel->name, .parameter = plan.parameter};
+        Benchmark benchmark = {subject.description->name, launch->name, launch->kernel->name,
+                               .parameter = plan.parameter};
         measure(bencher, &subject, &plan, &benchmark);
         add_verdicts(session, report, &benchmark);
         print_benchmark(session, stdout, report, &benchmark);

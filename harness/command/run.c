@@ -50,7 +50,9 @@ static const char *path_from_destination(void *context, const Statement *stateme
 {
     const Destination *destination = context;
     Session *session = destination->session;
-    const char *output = destination->path ? destination->path : statement->kind == STATEMENT_SOURCE ? statement->path : ".";
+    const char *output = destination->path                     ? destination->path
+                         : statement->kind == STATEMENT_SOURCE ? statement->path
+                                                               : ".";
     const char *folder = join_path(session, real_path(session, directory_of(session, output)), "");
     const char *path = real_path(session, statement->path);
     path += starts_with(path, folder) ? strlen(folder) : 0;

@@ -55,7 +55,8 @@ static void compare_with_golden(Checker *checker, Trial *trial, const char *fold
         /* A buffer that was not recorded was not written. One that ocl2c does not write must have kept its contents. */
         if (argument->is_written && !results[i])
             results[i] = argument->array.data;
-        else if (!argument->is_written && results[i] && memcmp(results[i], argument->array.data, argument->array.bytes) != 0)
+        else if (!argument->is_written && results[i] &&
+                 memcmp(results[i], argument->array.data, argument->array.bytes) != 0)
             results = NULL;
     }
     if (!results) {

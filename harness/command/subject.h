@@ -9,7 +9,7 @@
 typedef struct Subject {
     Description *description;
     const ocl2c_module *module;
-    RuntimeList own; /* ocl2c, and its scalar path if asked for */
+    RuntimeList own;                /* ocl2c, and its scalar path if asked for */
     LIST(const Section *) launches; /* those asked for */
     Method method;
 } Subject;
