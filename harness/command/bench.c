@@ -1,6 +1,6 @@
 /* `ocl2c bench`: times every runtime at every size, and checks that they agree. */
 #include "bench/report.h"
-#include "cli/subject.h"
+#include "command/subject.h"
 #include "files.h"
 #include "results/compare.h"
 

@@ -1,5 +1,5 @@
 /* `ocl2c check`: compares ocl2c's results with what is expected, with goldens and with live devices. */
-#include "cli/subject.h"
+#include "command/subject.h"
 #include "files.h"
 #include "results/compare.h"
 #include "results/golden.h"

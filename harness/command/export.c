@@ -1,5 +1,5 @@
 /* `ocl2c export` and `import`: to a machine that has only a driver, cc and make, and back. */
-#include "cli/subject.h"
+#include "command/subject.h"
 #include "files.h"
 #include "launch/guess.h"
 #include "results/golden.h"

@@ -1,5 +1,5 @@
 /* The program behind `ocl2c run`, `check`, `bench` and their kin, and the one that an exported folder builds. */
-#include "cli/options.h"
+#include "command/options.h"
 
 static int (*const commands[])(Session *, const Request *) = {
 #define COMMAND(name, operands, summary) name##_command,

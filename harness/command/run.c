@@ -1,5 +1,5 @@
 /* `ocl2c run`, `describe` and `devices`. */
-#include "cli/subject.h"
+#include "command/subject.h"
 #include "files.h"
 #include "launch/guess.h"
 

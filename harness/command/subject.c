@@ -1,4 +1,4 @@
-#include "cli/subject.h"
+#include "command/subject.h"
 
 #include "execute/source.h"
 #include "files.h"

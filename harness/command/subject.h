@@ -2,7 +2,7 @@
 #ifndef OCL2C_HARNESS_SUBJECT_H
 #define OCL2C_HARNESS_SUBJECT_H
 
-#include "cli/options.h"
+#include "command/options.h"
 #include "execute/job.h"
 
 /* One description, ready to bind and run. */
