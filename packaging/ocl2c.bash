@@ -3,7 +3,7 @@
 
 _ocl2c() {
     local word=${COMP_WORDS[COMP_CWORD]} commands words=
-    commands=$("$1" --help | sed -n 's/^Commands: //p' | tr -d ,)
+    commands=$("$1" --help | awk '/^Commands:/, /^$/ { if (/^ /) printf "%s ", $1 }')
     if [[ $word == -* && " $commands " == *" ${COMP_WORDS[1]} "* ]]; then
         words=$("$1" "${COMP_WORDS[1]}" --help | grep -oE -e '--[a-z-]+')
     elif [[ $word == -* ]]; then

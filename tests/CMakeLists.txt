@@ -36,8 +36,7 @@ file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS unit_tests)
     cmake_path(GET source STEM name)
     add_executable(unit_${name} ${source})
-    target_link_libraries(unit_${name} PRIVATE
-        $<TARGET_NAME_IF_EXISTS:ocl2c_harness> ocl2c_translator ocl2c_runtime PkgConfig::check)
+    target_link_libraries(unit_${name} PRIVATE ocl2c_translator ocl2c_runtime PkgConfig::check)
     ocl2c_add_test(unit.${name} COMMAND unit_${name})
 endforeach()
 

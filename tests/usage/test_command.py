@@ -133,7 +133,7 @@ def test_every_optimisation_can_be_disabled_at_once(shop):
 @pytest.mark.parametrize("page", ["docs/command.md", "packaging/ocl2c.1"])
 def test_the_manuals_name_every_option_and_command(shop, page):
     text = shop.run("ocl2c", "--help")
-    words = re.findall(r"^  (-[\w-]+)", text, re.M) + re.search("^Commands: (.*)", text, re.M)[1].split(", ")
+    words = re.findall(r"^  ([\w-]+)", text.split("Optimisations:")[0], re.M)
     manual = (ROOT / page).read_text().replace("\\-", "-").replace("\\fP", "")
     assert [word for word in words if not re.search(rf"(?<![\w-]){word}(?![\w-])", manual)] == []
 

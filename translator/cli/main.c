@@ -11,8 +11,10 @@ static void print_help(void)
     puts("Usage: ocl2c [OPTION]... KERNEL.cl [-o KERNEL.c]\n"
          "       ocl2c COMMAND [--help | ARGUMENT...]\n"
          "Translates OpenCL C into C with SIMD and OpenMP, and a header with one launcher for each kernel.\n"
-         "\nCommands: run, check, bench, devices, describe, export, import\n"
-         "\nOptions:");
+         "\nCommands:");
+#define COMMAND(name, operands, summary) printf("  %-10s%s\n", #name, summary);
+#include "commands.def"
+    puts("\nOptions:");
     print_options(stdout);
 }
 

@@ -42,10 +42,19 @@ static void check_mex(const Interface *interface)
              image->name);
 }
 
+/* With one blank line before and none after. */
+static const char *as_paragraphs(Arena *arena, const char *text)
+{
+    text += strspn(text, "\n");
+    size_t length = strlen(text);
+    while (length > 0 && text[length - 1] == '\n')
+        length--;
+    return length ? arena_format(arena, "\n%s\n", arena_copy(arena, text, length)) : "";
+}
+
 static Support gather_support(Compilation *compilation, const char *kernels)
 {
     Arena *arena = &compilation->arena;
-    kernels = arena_format(arena, "\n%s", kernels + strspn(kernels, "\n"));
     if (!compilation->options.standalone)
         return (Support){arena_format(arena, "#include <ocl2c/kernel.h>\n#include <ocl2c/simd.h>\n%s", kernels), ""};
     Table copied = {0};
@@ -94,7 +103,7 @@ const char *source_file(const Interface *interface, const char *kernels)
     Compilation *compilation = interface->module->compilation;
     if (compilation->options.mex)
         check_mex(interface);
-    Support support = gather_support(compilation, kernels);
+    Support support = gather_support(compilation, as_paragraphs(&compilation->arena, kernels));
     Text text;
     FILE *out = open_text(&text);
     fprintf(out, "%s%s", head_comment(compilation), support.code);
