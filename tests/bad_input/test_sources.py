@@ -10,7 +10,7 @@ GOOD = kernel("a[get_global_id(0)] = n;")
 MUTUAL = "int g(int);\nint f(int n) { return g(n); }\nint g(int n) { return n ? f(n - 1) : 0; }\n"
 
 REFUSED = {
-    "syntax": (kernel("a[0] = 1 +;"), r"k\.cl:2:11: error: .*\n.*\n {10}\^"),
+    "syntax": (kernel("a[0] = 1 +;"), r"k\.cl:2:11: error: .*\n.*a\[0\] = 1 \+;\n.* \^"),
     "cut short": (GOOD[:-2], r"k\.cl:2:\d+: error: expected '}'"),
     "open comment": (GOOD + "/* to do", r"k\.cl:4:1: error: unterminated"),
     "open #if": ("#if 1\n" + GOOD, r"k\.cl:1:2: error: unterminated"),

@@ -36,6 +36,8 @@ static bool can_flatten(const Node *branch)
         FOR_EACH_NODE (node, block) {
             if (names_variable(node) ? node->variable->is_shared || assignment_in(block, node, node->variable) : !is_cheap(node))
                 return false;
+            if (node->op == OP_SET && is_vector(node)) /* the condition is a scalar, which cannot pick lanes */
+                return false;
             operations += !names_variable(node);
             assignments += node->op == OP_SET;
             if (operations > MOST_OPERATIONS || assignments > MOST_ASSIGNMENTS)
