@@ -28,7 +28,7 @@ constant struct Link {
     constant struct Link *next;
     constant int *value;
 } ring[2] = {{&ring[1], &primes[2]}, {ring, primes + 5}};
-constant uint derived[] = {(size_t) & ((constant Record *)0)->last, &primes[4] - primes, as_uint(1.0f)};
+constant uint derived[] = {(size_t) & ((constant Record *)0)->last, &primes[4] - primes, sizeof(Record)};
 constant bool flags[] = {0, 2, 0.5f};
 
 #define DIGEST(record) \
