@@ -6,8 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
-/* Clang's header defines these for every 2.0 device. */
-const char source_prelude[] = "#undef __opencl_c_pipes\n#undef __opencl_c_device_enqueue\n";
+/* Clang's header claims two features for every 2.0 device, and its NAN cannot initialise a constant. */
+const char source_prelude[] = "#undef __opencl_c_pipes\n#undef __opencl_c_device_enqueue\n"
+                              "#undef NAN\n#define NAN (__builtin_nanf(\"\"))\n";
 
 static const char extensions[] =
     "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,+cl_khr_subgroups,"
@@ -90,10 +91,8 @@ StringList source_arguments(Compilation *compilation)
     append_all(arena, &arguments, words, COUNT_OF(words));
     append_all(arena, &arguments, compilation->options.clang_arguments.items,
                compilation->options.clang_arguments.count);
-    int version = language_version(compilation);
-    append_device(arena, &arguments, version);
-    if (version == 200)
-        append_all(arena, &arguments, (const char *[]){"-include", "/dev/stdin"}, 2);
+    append_device(arena, &arguments, language_version(compilation));
+    append_all(arena, &arguments, (const char *[]){"-include", "/dev/stdin"}, 2);
     return arguments;
 }
 

@@ -175,8 +175,14 @@ static Value lower_subscript(Lowering *lowering, CXCursor subscript)
     return element;
 }
 
-static bool is_bool_in_disguise(Lowering *lowering, CXCursor operand)
+/* Whether it casts a bool. `(int4)(flag)` does not: it is a vector literal, whose brackets are not its operand's. */
+static bool casts_bool(Lowering *lowering, CXCursor cast, CXCursor operand)
 {
+    if (cast.kind == CXCursor_CStyleCastExpr) {
+        const char *type_end = find_outside_brackets(next_token(text_start(lowering->unit, cast)), ')');
+        if (next_token(type_end) != text_start(lowering->unit, operand))
+            return false;
+    }
     while (is_implicit_cast(operand) && type_of(lowering, operand)->scalar != BOOL)
         operand = last_operand(operand);
     return type_of(lowering, operand)->scalar == BOOL;
@@ -188,7 +194,7 @@ static Value lower_cast(Lowering *lowering, CXCursor cast)
     const Type *type = type_of(lowering, cast);
     Value value = lower_expression(lowering, operand);
     /* Clang has made a true into 1 by now, and a vector's true is -1. */
-    if (type->kind == TYPE_VECTOR && value.type->kind == TYPE_SCALAR && is_bool_in_disguise(lowering, operand))
+    if (type->kind == TYPE_VECTOR && value.type->kind == TYPE_SCALAR && casts_bool(lowering, cast, operand))
         value = scalar_value(from_truth(lowering, truth_of(lowering, load(lowering, &value).parts[0]), type));
     if (type->kind == TYPE_VECTOR && value.type->kind == TYPE_VECTOR && type != value.type) {
         value = load(lowering, &value);

@@ -191,7 +191,7 @@ static Value lower_whole(Lowering *lowering, const Type *type, CXCursor initiali
 {
     if (initialiser.kind == CXCursor_InitListExpr)
         return lower_vector_list(lowering, type, initialiser);
-    /* Clang also folds differences of addresses, and the builder as_float(). */
+    /* Unlike the builder, clang folds offsets and differences of addresses. */
     Node *number = lowering->is_static ? evaluate(lowering, initialiser) : NULL;
     return number ? scalar_value(number) : lower_expression(lowering, initialiser);
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 constant Record records[] = RECORDS(11);
 constant int first = 3, primes[6] = {2, first, 5, [5] = 13};
-constant float4 weights[2] = {(float4)(1, (float2)(2.5f), -INFINITY), (float4)(1 / 4.0f)};
+constant float4 weights[2] = {(float4)(1, (float2)(2.5f), -INFINITY), (float4)(1 / 4.0f)}, unknown = NAN;
 constant char greeting[] = "a\0\t\"\\\377z", *constant words[] = {"one", greeting + 2, 0};
 constant struct Link {
     constant struct Link *next;
@@ -40,7 +40,7 @@ ROW_KERNEL(static_data)
     for (int i = 0; i < 4; i++)
         PUT(DIGEST(records[i]));
     PUT(records[0].whole + sizeof records);
-    PUT(primes[x % 6]);
+    PUT(primes[x % 6] + 100 * isnan(unknown.y));
     PUT(as_int(weights[x & 1].y) ^ as_int(weights[x & 1].w));
     PUT(greeting[x % sizeof greeting]);
     PUT(words[x % 3] ? words[x % 3][1] : -1);

@@ -43,6 +43,9 @@ ROW_KERNEL(vectors)
     v.lo++;
     PUT(v.z + 1000 * v.w - v.x);
     PUT(((int4)(x > 50)).x + 10 * ((int4)((bool)(x & 1))).y + 100 * ((float2)(true)).x);
+    bool odd = x & 1;
+    int2 assigned = odd;
+    PUT(((int4)odd).x + 10 * ((float2)(bool)x).y + 100 * assigned.x + 1000 * (assigned + odd).y);
     short16 wide = (short16)((short8)(1), convert_short4(v), (short3)(4, 5, 6), (short)x);
     wide.sAbF = wide.sfe9;
     PUT(wide.sa + wide.sB + wide.hi.hi.odd.y);

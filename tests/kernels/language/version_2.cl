@@ -20,7 +20,14 @@ kernel void generic_pointers(global int *out)
     shared[get_local_id(0)] = 100 + i;
     int *any = i % 3 == 0 ? (int *)&own : i % 3 == 1 ? (int *)&shared[get_local_id(0)] : (int *)&out[i];
     int bumped = bump(any);
-    out[i] = bumped + 1000 * space_of(any) + 10000 * (own + cursor[i & 1] + zeros[i % 8]);
+    out[i] = bumped + 1000 * (own + cursor[i & 1] + zeros[i % 8]);
+}
+
+kernel void spaces(global int *out)
+{
+    local int shared;
+    int i = get_global_id(0), own;
+    out[i] = space_of(i % 3 == 0 ? (int *)&own : i % 3 == 1 ? (int *)&shared : (int *)out);
 }
 
 kernel void c11_atomics(global atomic_int *counts, global atomic_float *real, global int *out)

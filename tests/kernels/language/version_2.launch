@@ -8,6 +8,12 @@ global 18
 local 6
 out[18] = index
 
+launch spaces
+skip intel: it takes every pointer to be in every space
+global 18
+out[18]
+expect out = 4, 2, 1
+
 launch c11_atomics
 global 18
 local 6
