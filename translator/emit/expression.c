@@ -222,9 +222,15 @@ static Expression unary(Writer *writer, Node *node)
 
 static Expression choice(Writer *writer, Node *node)
 {
-    if (is_vector(node))
+    const Node *otherwise = constant_in(node->operands[2]);
+    bool is_bit_mask = is_integer(node->type) && otherwise && otherwise->bits == 0 && scalar_bytes(node->type) == node->width.lane_bytes &&
+                       is_inline(writer, node->operands[2]);
+    if (is_vector(node) && !is_bit_mask)
         return call_vocabulary(writer, node);
     Expression condition = use(writer, node->operands[0]);
+    if (is_bit_mask)
+        return (Expression){format(writer, "%s & %s", cast(writer, node->type, node->width, condition).text,
+                                   bound(writer, binary_operand(writer, node, 1), UNARY)), BITWISE, false};
     if (is_integer(node->type) && is_constant(node->operands[1], 1) && is_constant(node->operands[2], 0))
         return cast(writer, node->type, node->width, condition);
     Expression sides[2];

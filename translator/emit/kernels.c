@@ -198,7 +198,7 @@ static const char *version_row(Writer *writer, const Function *version, const Ta
     const char *gang[3] = {"1", "1", "1"};
     Gang widest = version->widest_gang;
     if (widest.width.lane_bytes)
-        gang[version->lane_dimension] = format(writer, "%d * %s", widest.vectors, named_width(writer, widest.width)->lanes);
+        gang[version->lane_dimension] = format(writer, "%s * %d", named_width(writer, widest.width)->lanes, widest.vectors);
     if (widest.rows > 1)
         gang[version->row_dimension] = format(writer, "%d", widest.rows);
     return format(writer,

@@ -48,24 +48,35 @@ static Scalar pointee_of(Planner *planner, const Node *node)
     return node->op == OP_SELECT || (node->op == OP_OFFSET && moves_by(node, first)) ? first : U8;
 }
 
+static bool is_cast(const Node *node)
+{
+    return node->op == OP_SPLAT ||
+           (node->op == OP_CONVERT && !is_vector(node) && is_integer(node->type) && is_integer(node->operands[0]->type));
+}
+
 /* So short and unchanging that it is repeated at each use. */
 static bool is_trivial(const Node *node)
 {
     if (node->operand_count == 0)
         return has_trait(node, PURE);
     bool scales_lanes = node->op == OP_MUL && node->operands[0]->op == OP_LANE_COUNT && node->operands[1]->op == OP_CONSTANT;
-    bool is_cast = node->op == OP_CONVERT && !is_vector(node) && is_integer(node->type) && is_integer(node->operands[0]->type);
-    return !node->name && (scales_lanes || ((is_cast || node->op == OP_SPLAT) && is_trivial(node->operands[0])));
+    return !node->name && (scales_lanes || (is_cast(node) && is_trivial(node->operands[0])));
 }
 
-/* `a[i]` reads better twice than a pointer to it does. */
-static bool is_plain_subscript(const Node *node)
+static bool is_word(const Node *node)
 {
-    if (node->op != OP_OFFSET || node->name)
+    return is_trivial(node) || node->name || node->op == OP_GET;
+}
+
+/* `a[i]` or `(i64)i` reads better twice than a name for it does. */
+static bool is_short(const Node *node)
+{
+    if (node->name || (node->op != OP_OFFSET && !is_cast(node)))
         return false;
-    const Node *base = node->operands[0], *index = node->operands[1];
-    bool has_plain_base = is_trivial(base) || base->name || (is_trivial(index) && is_plain_subscript(base));
-    return has_plain_base && (is_trivial(index) || index->name || index->op == OP_GET);
+    const Node *first = node->operands[0], *last = node->operands[node->operand_count - 1];
+    if (is_cast(node))
+        return is_word(first);
+    return (is_word(first) || (is_trivial(last) && is_short(first))) && (is_word(last) || is_short(last));
 }
 
 static int number_block(Planner *planner, const Block *block, int position)
@@ -119,7 +130,7 @@ static int choose_form(Planner *planner, const Node *node)
     const Node *user = layout->first_user;
     if (is_trivial(node)) {
         layout->form = FORM_INLINE;
-    } else if (is_plain_subscript(node)) {
+    } else if (is_short(node)) {
         layout->form = FORM_INLINE;
         for (int i = 0; i < node->operand_count; i++) {
             NodeLayout *operand = layout_of(planner, node->operands[i]);

@@ -62,6 +62,13 @@ static Node *rewrite_select(Builder *builder, const Node *node)
         return build_select(builder, condition, yes->operands[1], no);
     if (no->op == OP_SELECT && no->operands[0] == condition)
         return build_select(builder, condition, yes, no->operands[2]);
+    /* Adding zero in the other lanes is cheaper than blending. */
+    if (is_vector(node) && is_integer(node->type) && yes->op == OP_ADD && yes->operands[0] == no &&
+        yes->operands[1]->op == OP_SPLAT) {
+        Node *zero = build_like(builder, yes->operands[1], (Node *[]){build_bits(builder, node->type, 0)});
+        zero->name = NULL;
+        return build_binary(builder, OP_ADD, no, build_select(builder, condition, yes->operands[1], zero));
+    }
     if (node->type == BOOL && !is_vector(node)) {
         if (is_constant(no, 0) || no == condition)
             return build_binary(builder, OP_AND, condition, yes);
@@ -236,6 +243,13 @@ static Node *rewrite_integer(Builder *builder, const Node *node)
     }
     if (is_literal(right))
         return rewrite_with_literal(builder, node, left, right);
+    if (op == OP_SUB && is_constant(left, 0) && right->op == OP_SUB) {
+        Node *difference = build_like(builder, right, (Node *[]){right->operands[1], right->operands[0]});
+        difference->never_overflows &= node->never_overflows;
+        difference->is_speculative |= node->is_speculative;
+        difference->name = NULL;
+        return difference;
+    }
     /* The lanes that stay in a loop: running & ~(running & leaves). */
     if (op == OP_AND && right->op == OP_NOT && right->operands[0]->op == OP_AND && right->operands[0]->operands[0] == left)
         return build_binary(builder, OP_AND, left, build_unary(builder, OP_NOT, right->operands[0]->operands[1]));
