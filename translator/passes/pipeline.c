@@ -71,7 +71,7 @@ static const Pass version_passes[] = {
 };
 
 /* Choices that the scheduler and the vectoriser make. */
-static const char *const choices[] = {"lane-choice", "scalar-choice", "vectors", "rows", "runs", "contiguity-tests", "joint-atomics"};
+static const char *const choices[] = {"lane-choice", "scalar-choice", "vectors", "rows", "runs", "contiguity-tests", "bets", "joint-atomics"};
 
 /* Every pass in order, and NULL past the last. */
 static const Pass *pass_at(int index)

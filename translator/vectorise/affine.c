@@ -168,7 +168,7 @@ static Affine derive_piecewise(Vectoriser *vectoriser, Node *node, int row)
     return affine;
 }
 
-static Node *in_every_lane(Vectoriser *vectoriser, Node *condition, bool wanted, int row)
+Node *in_every_lane(Vectoriser *vectoriser, Node *condition, bool wanted, int row)
 {
     Builder *builder = &vectoriser->builder;
     Node *joined = NULL;

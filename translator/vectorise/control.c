@@ -168,7 +168,14 @@ static void widen_nodes(Vectoriser *vectoriser, const Block *block, Scope scope)
 {
     FOR_EACH_NODE (node, block) {
         vectoriser->builder.location = node->location;
-        if (node->op == OP_BREAK)
+        const Block *side = node->op == OP_IF && diverges(vectoriser, node) ? bet_on_branch(vectoriser, node) : NULL;
+        if (side && !contains_op(side, OP_BREAK)) {
+            widen_nodes(vectoriser, side, scope);
+            continue;
+        }
+        if (side)
+            widen_inside(vectoriser, side, build_block(&vectoriser->builder)->body, scope);
+        else if (node->op == OP_BREAK)
             widen_break(vectoriser, node, scope);
         else if (node->op == OP_IF)
             widen_branch(vectoriser, node, scope);

@@ -72,24 +72,57 @@ static void close_sweep(Vectoriser *vectoriser, Sweep sweep, Node *step)
     *builder = sweep.outside;
 }
 
-static void sweep_gangs(Vectoriser *vectoriser, Gang gang, Variable *counter, bool is_whole)
+/* Runs one gang from `position` on, and returns how many work-items of the row that covers. */
+static Node *run_gang(Vectoriser *vectoriser, Gang gang, Node *position, bool is_whole)
 {
     int dimension = vectoriser->source->lane_dimension;
-    Node *end = vectoriser->region->operands[3 + dimension];
     vectoriser->gang = gang;
-    Node *span = build_lane_count(vectoriser, gang.vectors);
-    Sweep sweep = open_sweep(vectoriser, counter, end, is_whole ? span : NULL);
-    vectoriser->local_ids[dimension] = sweep.position;
+    vectoriser->local_ids[dimension] = position;
     vectoriser->mask = (Mask){0};
     if (!is_whole && gang.width.lane_bytes) {
-        Node *left = build_exact(&vectoriser->builder, OP_SUB, end, sweep.position);
+        Node *left = build_exact(&vectoriser->builder, OP_SUB, vectoriser->region->operands[3 + dimension], position);
         Node *mask = vectoriser->mask.vectors[0] = build_node(&vectoriser->builder, OP_FIRST_LANES, BOOL, 1, &left);
         mask->width = gang.width;
         mask->name = "in_range";
     }
     reset_variables(vectoriser);
     widen_block(vectoriser, vectoriser->region->body);
+    return build_lane_count(vectoriser, gang.vectors);
+}
+
+static void sweep_gangs(Vectoriser *vectoriser, Gang gang, Variable *counter, bool is_whole)
+{
+    Node *end = vectoriser->region->operands[3 + vectoriser->source->lane_dimension];
+    vectoriser->gang = gang;
+    Sweep sweep = open_sweep(vectoriser, counter, end, is_whole ? build_lane_count(vectoriser, gang.vectors) : NULL);
+    close_sweep(vectoriser, sweep, run_gang(vectoriser, gang, sweep.position, is_whole));
+}
+
+/* while (x < end) { if (a whole gang fits and wins its bets) gang; else tail; }
+ * Builds nothing, and fails, if the gang has nothing to bet on. */
+static bool sweep_with_bets(Vectoriser *vectoriser, Gang gang, Variable *counter)
+{
+    Builder *builder = &vectoriser->builder;
+    Node *end = vectoriser->region->operands[3 + vectoriser->source->lane_dimension];
+    Sweep sweep = open_sweep(vectoriser, counter, end, NULL);
+    vectoriser->gang = gang;
+    Node *left = build_exact(builder, OP_SUB, end, sweep.position);
+    Node *branch = build_if(builder, build_binary(builder, OP_GE, left, build_lane_count(vectoriser, gang.vectors)));
+    branch->is_likely = true;
+    *builder = builder_inside(builder, branch->body);
+    vectoriser->bets.count = 0;
+    vectoriser->takes_bets = true;
+    Node *span = run_gang(vectoriser, gang, sweep.position, true);
+    vectoriser->takes_bets = false;
     close_sweep(vectoriser, sweep, span);
+    if (vectoriser->bets.count == 0) {
+        remove_node(sweep.loop);
+        return false;
+    }
+    test_bets(vectoriser, branch);
+    *builder = builder_inside(builder, branch->otherwise);
+    close_sweep(vectoriser, sweep, run_gang(vectoriser, (Gang){.width = gang.width, .vectors = 1, .rows = 1}, sweep.position, false));
+    return true;
 }
 
 static const char *const axes[3] = {"local_x", "local_y", "local_z"};
@@ -104,7 +137,10 @@ static void sweep_row(Vectoriser *vectoriser)
     int dimension = vectoriser->source->lane_dimension;
     Gang gang = vectoriser->region->gang;
     Variable *counter = start_counter(vectoriser, axes[dimension], vectoriser->region->operands[dimension]);
-    if (gang.width.lane_bytes && !gang.is_always_masked)
+    bool has_whole_gangs = gang.width.lane_bytes && !gang.is_always_masked;
+    if (has_whole_gangs && is_enabled(vectoriser->work->compilation, "bets") && sweep_with_bets(vectoriser, gang, counter))
+        return;
+    if (has_whole_gangs)
         sweep_gangs(vectoriser, gang, counter, true);
     sweep_gangs(vectoriser, tail_of(gang), counter, false);
 }

@@ -165,6 +165,10 @@ void widen_access(Vectoriser *vectoriser, Node *access)
     }
     for (int row = 0; row < (by_row ? vectoriser->gang.rows : 1); row++) {
         Node *guard = is_affine ? affine_of(vectoriser, access->operands[0], row).guard : NULL;
+        if (guard && can_bet_on(vectoriser, access->operands[0])) {
+            place_bet(vectoriser, guard);
+            guard = NULL;
+        }
         if (guard)
             transfer_guarded(vectoriser, &transfer, row, guard);
         else

@@ -45,6 +45,8 @@ typedef struct Vectoriser {
     Node **constructs;          /* by node id: what a LOOP or BLOCK became */
     Variable *(*running)[MOST_VECTORS]; /* by node id: the lanes that have not left it, if they can leave apart */
     Mask mask;
+    bool takes_bets;
+    NodeList bets;
 } Vectoriser;
 
 /* values.c */
@@ -68,6 +70,17 @@ Affine affine_of(Vectoriser *vectoriser, Node *node, int row);
 Affine derive_affine(Vectoriser *vectoriser, Node *node, int row);
 /* The lanes of one vector of a row. */
 Node *build_ramp(Vectoriser *vectoriser, Affine affine, Scalar type, int vector);
+
+/* Whether `condition` is `wanted` in all the lanes of a row. */
+Node *in_every_lane(Vectoriser *vectoriser, Node *condition, bool wanted, int row);
+
+/* bets.c */
+bool can_bet_on(const Vectoriser *vectoriser, const Node *value);
+void place_bet(Vectoriser *vectoriser, Node *condition);
+/* The side that all lanes are then known to take, or NULL. */
+const Block *bet_on_branch(Vectoriser *vectoriser, const Node *branch);
+/* Adds the bets to the condition of the IF that holds the gang. */
+void test_bets(Vectoriser *vectoriser, Node *gang);
 
 /* memory.c */
 void widen_access(Vectoriser *vectoriser, Node *access);

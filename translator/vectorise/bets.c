@@ -1,0 +1,93 @@
+/* Lets a whole gang bet on what its ids alone decide: that no index wraps or is clamped, that no lane is on a border.
+ *
+ * The bets are tested together before the gang starts. A gang that would lose one runs as a tail instead, so the code
+ * of whole gangs needs neither a fallback nor a mask.
+ */
+#include "vectorise/vectorise.h"
+
+#include "analysis/loops.h"
+
+enum { MOST_VISITS = 64 };
+
+typedef enum Guess { RARELY, UNKNOWN, MOSTLY } Guess;
+
+static bool follows_from_ids(const Vectoriser *vectoriser, const Node *value, int *visits)
+{
+    if (!is_inside(value, vectoriser->region) || id_dimension(value) >= 0)
+        return true;
+    if (value->op == OP_GET)
+        return is_invariant(value, vectoriser->region);
+    bool is_piecewise_linear = value->type == BOOL || lane_stride(vectoriser, value).pattern != VARYING;
+    if (++*visits > MOST_VISITS || !has_trait(value, PURE) || !is_piecewise_linear)
+        return false;
+    for (int i = 0; i < value->operand_count; i++)
+        if (!follows_from_ids(vectoriser, value->operands[i], visits))
+            return false;
+    return true;
+}
+
+bool can_bet_on(const Vectoriser *vectoriser, const Node *value)
+{
+    int visits = 0;
+    return vectoriser->takes_bets && follows_from_ids(vectoriser, value, &visits);
+}
+
+void place_bet(Vectoriser *vectoriser, Node *condition)
+{
+    APPEND(vectoriser->work->scratch, vectoriser->bets, condition);
+}
+
+static Guess guess(const Vectoriser *vectoriser, const Node *condition)
+{
+    if (lane_stride(vectoriser, condition).pattern == UNIFORM)
+        return UNKNOWN;
+    if (condition->op == OP_EQ || condition->op == OP_NE)
+        return condition->op == OP_EQ ? RARELY : MOSTLY;
+    if (condition->op == OP_NOT)
+        return MOSTLY - guess(vectoriser, condition->operands[0]);
+    if (condition->op != OP_AND && condition->op != OP_OR)
+        return UNKNOWN;
+    Guess left = guess(vectoriser, condition->operands[0]), right = guess(vectoriser, condition->operands[1]);
+    return (left < right) == (condition->op == OP_AND) ? left : right;
+}
+
+const Block *bet_on_branch(Vectoriser *vectoriser, const Node *branch)
+{
+    if (vectoriser->mask.vectors[0] || !can_bet_on(vectoriser, branch->operands[0]))
+        return NULL;
+    Guess likely = guess(vectoriser, branch->operands[0]);
+    bool is_taken = likely == UNKNOWN ? !ends_in_break(branch->body) && count_nodes(branch->body) >= count_nodes(branch->otherwise)
+                                      : likely == MOSTLY;
+    place_bet(vectoriser, in_every_lane(vectoriser, branch->operands[0], is_taken, 0));
+    return is_taken ? branch->body : branch->otherwise;
+}
+
+/* Copies a tree of pure nodes, each once. */
+static Node *copy_out(Vectoriser *vectoriser, Builder *builder, Node *value, const Node *gang, NodeList *copied)
+{
+    if (!is_inside(value, gang) || value->copy)
+        return value->copy ? value->copy : value;
+    Node *operands[3];
+    for (int i = 0; i < value->operand_count; i++)
+        operands[i] = copy_out(vectoriser, builder, value->operands[i], gang, copied);
+    value->copy = build_like(builder, value, operands);
+    value->copy->is_speculative |= value->parent != gang->body && scalar_bytes(value->type) < 8;
+    APPEND(vectoriser->work->scratch, *copied, value);
+    return value->copy;
+}
+
+void test_bets(Vectoriser *vectoriser, Node *gang)
+{
+    Builder builder = builder_before(vectoriser->work->arena, vectoriser->work->function, gang);
+    NodeList copied = {0};
+    for (int i = 0; i < vectoriser->bets.count; i++) {
+        Node *holds = copy_out(vectoriser, &builder, vectoriser->bets.items[i], gang, &copied);
+        bool is_new = true;
+        for (int j = 0; j < i; j++)
+            is_new &= vectoriser->bets.items[j] != vectoriser->bets.items[i];
+        if (is_new)
+            gang->operands[0] = build_binary(&builder, OP_AND, gang->operands[0], holds);
+    }
+    for (int i = 0; i < copied.count; i++)
+        copied.items[i]->copy = NULL;
+}
