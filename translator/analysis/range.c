@@ -85,7 +85,11 @@ static Interval binary_interval(const Node *node, Interval a, Interval b)
     case OP_SUB: return (Interval){a.low - b.high, a.high - b.low};
     case OP_MUL: return product(a, b);
     case OP_MIN: return (Interval){least(a.low, b.low), least(a.high, b.high)};
-    case OP_MAX: return (Interval){most(a.low, b.low), most(a.high, b.high)};
+    case OP_MAX: {
+        bool is_magnitude = node->operands[1]->op == OP_NEG && node->operands[1]->operands[0] == node->operands[0] &&
+                            is_signed(node->type) && a.low > range_of_type(node->type).low;
+        return (Interval){is_magnitude ? 0 : most(a.low, b.low), most(a.high, b.high)};
+    }
     case OP_DIV: return b.low > 0 ? (Interval){least(a.low / b.low, 0), most(a.high / b.low, 0)} : unknown;
     case OP_REM: return b.low > 0 ? (Interval){a.low < 0 ? 1 - b.high : 0, least(most(a.high, 0), b.high - 1)} : unknown;
     case OP_SHL: return is_count ? product(a, (Interval){(__int128)1 << b.low, (__int128)1 << b.low}) : unknown;

@@ -49,6 +49,12 @@ static Node *fold_choice(Builder *builder, const Node *node)
                         build_bits(builder, node->type, bits[1]));
 }
 
+static bool is_opposite(const Node *value, const Node *comparison)
+{
+    return has_trait(comparison, COMPARES) && value->op == opposite_comparison(comparison) && value->operand_count == 2 &&
+           value->operands[0] == comparison->operands[0] && value->operands[1] == comparison->operands[1];
+}
+
 static Node *rewrite_select(Builder *builder, const Node *node)
 {
     Node *condition = node->operands[0], *yes = node->operands[1], *no = node->operands[2];
@@ -74,6 +80,8 @@ static Node *rewrite_select(Builder *builder, const Node *node)
             return build_binary(builder, OP_AND, condition, yes);
         if (is_constant(yes, 1) || yes == condition)
             return build_binary(builder, OP_OR, condition, no);
+        if (is_opposite(no, condition) || is_opposite(yes, condition))
+            return is_opposite(no, condition) ? build_binary(builder, OP_OR, no, yes) : build_binary(builder, OP_AND, yes, no);
         if (is_literal(yes) || is_literal(no))
             return build_binary(builder, is_literal(yes) ? OP_AND : OP_OR, build_unary(builder, OP_NOT, condition),
                                 is_literal(yes) ? no : yes);
@@ -142,6 +150,10 @@ static Node *rewrite_conversion(Builder *builder, const Node *node)
                    : NULL;
     if (value->type == BOOL)
         return build_select(builder, value, build_integer(builder, node->type, 1), build_integer(builder, node->type, 0));
+    const Node *negated = value->op == OP_NEG && is_integer(value->type) ? value->operands[0] : NULL;
+    if (negated && negated->op == OP_CONVERT && negated->operands[0]->type == node->type && is_integer(node->type) &&
+        scalar_bytes(node->type) == scalar_bytes(value->type))
+        return build_unary(builder, OP_NEG, negated->operands[0]);
     if (value->op != OP_CONVERT || !is_integer(value->type) || !is_integer(value->operands[0]->type))
         return NULL;
     bool only_truncates = is_integer(node->type) && scalar_bytes(node->type) <= scalar_bytes(value->type);
@@ -243,7 +255,13 @@ static Node *rewrite_integer(Builder *builder, const Node *node)
     }
     if (is_literal(right))
         return rewrite_with_literal(builder, node, left, right);
-    if (op == OP_SUB && is_constant(left, 0) && right->op == OP_SUB) {
+    if (op == OP_SUB && is_constant(left, 0) && right->op != OP_SUB) {
+        Node *negated = build_unary(builder, OP_NEG, right);
+        negated->never_overflows = node->never_overflows;
+        negated->is_speculative = node->is_speculative;
+        return negated;
+    }
+    if (op == OP_SUB && is_constant(left, 0)) {
         Node *difference = build_like(builder, right, (Node *[]){right->operands[1], right->operands[0]});
         difference->never_overflows &= node->never_overflows;
         difference->is_speculative |= node->is_speculative;

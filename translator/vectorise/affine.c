@@ -61,11 +61,14 @@ static Affine exact_affine(Vectoriser *vectoriser, Node *node, int row)
     Range range = range_of_type(node->type);
     affine.base = build_convert(builder, I64, affine.base);
     affine.step = build_convert(builder, I64, build_convert(builder, I32, affine.step));
-    Node *last = last_value(vectoriser, affine);
-    if (may_rise(affine))
-        affine.guard = both(builder, affine.guard, build_binary(builder, OP_LE, last, build_integer(builder, I64, range.high)));
-    if (may_fall(affine))
-        affine.guard = both(builder, affine.guard, build_binary(builder, OP_GE, last, build_integer(builder, I64, range.low)));
+    Node *span = build_exact(builder, OP_MUL, last_lane(vectoriser), affine.step);
+    for (int rises = 1; rises >= 0; rises--) {
+        if (!(rises ? may_rise(affine) : may_fall(affine)))
+            continue;
+        Node *limit = build_exact(builder, OP_SUB, build_integer(builder, I64, rises ? range.high : range.low), span);
+        limit->name = rises ? "highest_start" : "lowest_start";
+        affine.guard = both(builder, affine.guard, build_binary(builder, rises ? OP_LE : OP_GE, affine.base, limit));
+    }
     return affine;
 }
 

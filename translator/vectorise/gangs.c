@@ -112,16 +112,20 @@ static bool sweep_with_bets(Vectoriser *vectoriser, Gang gang, Variable *counter
     *builder = builder_inside(builder, branch->body);
     vectoriser->bets.count = 0;
     vectoriser->takes_bets = true;
-    Node *span = run_gang(vectoriser, gang, sweep.position, true);
+    Variable *covered = add_variable(builder->arena, builder->function, "covered", I64);
+    build_set(builder, covered, run_gang(vectoriser, gang, sweep.position, true));
     vectoriser->takes_bets = false;
-    close_sweep(vectoriser, sweep, span);
     if (vectoriser->bets.count == 0) {
+        *builder = sweep.outside;
         remove_node(sweep.loop);
         return false;
     }
     test_bets(vectoriser, branch);
     *builder = builder_inside(builder, branch->otherwise);
-    close_sweep(vectoriser, sweep, run_gang(vectoriser, (Gang){.width = gang.width, .vectors = 1, .rows = 1}, sweep.position, false));
+    Gang tail = {.width = gang.width, .vectors = 1, .rows = 1};
+    build_set(builder, covered, run_gang(vectoriser, tail, sweep.position, false));
+    *builder = builder_inside(builder, sweep.loop->body);
+    close_sweep(vectoriser, sweep, build_get(builder, covered));
     return true;
 }
 
