@@ -10,7 +10,7 @@ enum {
     SMALL_FUNCTION = 24,
     SMALL_INTEGER_FUNCTION = 120, /* it may compute an index, whose stride matters */
     MOST_GROWTH = 30000,          /* nodes that the copies of one function may add to a caller */
-    MOST_NODES = 1000000,
+    MOST_NODES = 400000,
     LARGEST_STACK_FRAME = 1 << 14,
 };
 
