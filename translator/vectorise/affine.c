@@ -4,6 +4,8 @@
 #include "analysis/range.h"
 #include "passes/bounds.h"
 
+enum { DEEPEST_CONDITION = 8 };
+
 Affine affine_of(Vectoriser *vectoriser, Node *node, int row)
 {
     if (lane_stride(vectoriser, node).pattern == UNIFORM)
@@ -171,7 +173,24 @@ static Affine derive_piecewise(Vectoriser *vectoriser, Node *node, int row)
     return affine;
 }
 
-Node *in_every_lane(Vectoriser *vectoriser, Node *condition, bool wanted, int row)
+/* A line lies on one side of a limit if both its ends do. NULL if the comparison is no such thing. */
+static Node *compare_ends(Vectoriser *vectoriser, const Node *comparison, Op op, int row)
+{
+    Builder *builder = &vectoriser->builder;
+    Stride stride = lane_stride(vectoriser, comparison->operands[0]);
+    if (stride.pattern != LINEAR || stride.is_symbolic || stride.is_guarded || !stride.is_exact || op == OP_EQ ||
+        lane_stride(vectoriser, comparison->operands[1]).pattern != UNIFORM)
+        return NULL;
+    Affine line = affine_of(vectoriser, comparison->operands[0], row);
+    Node *limit = build_comparable(builder, scalar_of(vectoriser, comparison->operands[1], row));
+    Node *last = last_value(vectoriser, line), *lowest = stride.step < 0 ? last : line.base;
+    Node *highest = stride.step < 0 ? line.base : last;
+    if (op == OP_NE)
+        return build_binary(builder, OP_OR, build_binary(builder, OP_GT, lowest, limit), build_binary(builder, OP_LT, highest, limit));
+    return build_binary(builder, op, op == OP_LT || op == OP_LE ? highest : lowest, limit);
+}
+
+static Node *test_lanes(Vectoriser *vectoriser, Node *condition, bool wanted, int row)
 {
     Builder *builder = &vectoriser->builder;
     Node *joined = NULL;
@@ -181,6 +200,30 @@ Node *in_every_lane(Vectoriser *vectoriser, Node *condition, bool wanted, int ro
     }
     Node *test = build_node(builder, wanted ? OP_ALL : OP_ANY, BOOL, 1, &joined);
     return wanted ? test : build_unary(builder, OP_NOT, test);
+}
+
+static Node *test_in_parts(Vectoriser *vectoriser, Node *condition, bool wanted, int row, int depth)
+{
+    Builder *builder = &vectoriser->builder;
+    if (lane_stride(vectoriser, condition).pattern == UNIFORM) {
+        Node *holds = scalar_of(vectoriser, condition, row);
+        return wanted ? holds : build_unary(builder, OP_NOT, holds);
+    }
+    if (condition->op == OP_NOT)
+        return test_in_parts(vectoriser, condition->operands[0], !wanted, row, depth);
+    if (condition->op == (wanted ? OP_AND : OP_OR) && depth < DEEPEST_CONDITION) {
+        Node *left = test_in_parts(vectoriser, condition->operands[0], wanted, row, depth + 1);
+        return both(builder, left, test_in_parts(vectoriser, condition->operands[1], wanted, row, depth + 1));
+    }
+    Node *by_ends = has_trait(condition, COMPARES) && is_integer(condition->operands[0]->type)
+                        ? compare_ends(vectoriser, condition, wanted ? condition->op : opposite_comparison(condition), row)
+                        : NULL;
+    return by_ends ? by_ends : test_lanes(vectoriser, condition, wanted, row);
+}
+
+Node *in_every_lane(Vectoriser *vectoriser, Node *condition, bool wanted, int row)
+{
+    return test_in_parts(vectoriser, condition, wanted, row, 0);
 }
 
 static Affine derive_select(Vectoriser *vectoriser, Node *node, int row)
