@@ -1,0 +1,280 @@
+/* Loads and stores in which each lane has an address of its own, and there a run of 1 to 4 elements.
+ *
+ * A *place* says where the runs are: at a stride, at scaled 32-bit indices, or at 64-bit offsets. Stores go in the
+ * order of the lanes. Nothing but the active lanes' elements is written, nor anything read outside their span.
+ */
+#ifndef OCL2C_SIMD_RUNS_H
+#define OCL2C_SIMD_RUNS_H
+
+/* A place is its parameters, their names, and the address of a lane. */
+#define OCL2C_STRIDED(v) (ptrdiff_t stride), (stride), OCL2C_OFFSET(base, (uintptr_t)stride * (uintptr_t)lane)
+
+#define OCL2C_INDEXED(v) (i32##v index, int scale), (index, scale), OCL2C_OFFSET(base, (ptrdiff_t)index[lane] * scale)
+
+#define OCL2C_OFFSETS(v) (i64##v index), (index), OCL2C_OFFSET(base, index[lane])
+
+#define OCL2C_UNWRAP(...) __VA_ARGS__
+
+#define OCL2C_APPLY(macro, ...) macro(__VA_ARGS__)
+
+/* What differs with the length of a run. A run of three goes as a pair and a single, so as not to touch a fourth. */
+#define OCL2C_RUN_1(V) 1, V, (V a), (a), OCL2C_DROP
+#define OCL2C_RUN_2(V) 2, V##_x2, (V a, V b), (a, b), OCL2C_DROP
+#define OCL2C_RUN_3(V) 3, V##_x3, (V a, V b, V c), (a, b, c), OCL2C_UNWRAP
+#define OCL2C_RUN_4(V) 4, V##_x4, (V a, V b, V c, V d), (a, b, c, d), OCL2C_DROP
+#define OCL2C_DROP(...)
+#define OCL2C_ACCESS(access, place, length, name, T, V, v) \
+    OCL2C_APPLY(access, name, T, V, v, place(v), OCL2C_RUN_##length(V))
+
+#define OCL2C_GATHER(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
+    OCL2C_INLINE Runs name(const void *base, OCL2C_UNWRAP place) \
+    { \
+        OCL2C_DECLARE_BLOCKS(T, V); \
+        Runs runs; \
+        OCL2C_READ_RUNS(V, (V *)&runs, (count == 3 ? 2 : count), OCL2C_READ_SCATTERED, address) \
+        if_three(OCL2C_READ_RUNS(V, (V *)&runs + 2, 1, OCL2C_READ_SCATTERED, (char *)address + 2 * sizeof(T))) \
+        return runs; \
+    }
+
+#define OCL2C_SCATTER(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
+    OCL2C_INLINE void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values) \
+    { \
+        OCL2C_DECLARE_BLOCKS(T, V); \
+        V fields[] = {OCL2C_UNWRAP names}; \
+        OCL2C_WRITE_RUNS(fields, (count == 3 ? 2 : count), OCL2C_WRITE_SCATTERED, address) \
+        if_three(OCL2C_WRITE_RUNS(fields + 2, 1, OCL2C_WRITE_SCATTERED, (char *)address + 2 * sizeof(T))) \
+    }
+
+#define OCL2C_IS_STRIDE(T, elements) (__builtin_constant_p(stride) && stride == (elements) * (ptrdiff_t)sizeof(T))
+
+#define OCL2C_REVERSE(T, V, to, from) \
+    OCL2C_TYPEDEF_PART(Turned, OCL2C_MOVABLE(sizeof(T)), V); \
+    OCL2C_TYPEDEF_PART(Turns, OCL2C_UNSIGNED(sizeof(T)), V); \
+    OCL2C_DECLARE_IOTA(Turns, turn); \
+    OCL2C_FOR(i, sizeof(V) / sizeof(Turned)) { \
+        Turned part = OCL2C_PART(Turned, from, (int)(sizeof(V) / sizeof(Turned)) - 1 - i); \
+        OCL2C_PART(Turned, to, i) = OCL2C_SHUFFLE(part, part, (OCL2C_LANES(turn) - 1) - turn); \
+    }
+
+/* The last block of each few steps back, so as to end with the last element that is wanted. */
+#define OCL2C_READ_SPACED(block, count, address) \
+    block = OCL2C_AT(Block, (const char *)(address) + \
+                                (first * (count) + k * BLOCK_LANES - (k == (count) - 1 ? k : 0)) * (int)sizeof(Index))
+
+/* Returns every second, third or fourth element, from whole blocks. */
+#define OCL2C_RETURN_SPACED(T, V, spacing) \
+    if (OCL2C_IS_STRIDE(T, spacing) && sizeof(V) >= 16 && (spacing) <= BLOCK_LANES) { \
+        V result; \
+        OCL2C_FOR(p, PARTS) { \
+            OCL2C_READ_PARTS(parts, spacing, OCL2C_READ_SPACED, base) \
+            const Indices element = place * (spacing); \
+            const Indices is_in_last = element / (((spacing) - 1) * BLOCK_LANES); \
+            OCL2C_PART(Part, result, p) = OCL2C_PICK_FROM(parts, spacing, element + is_in_last * ((spacing) - 1)); \
+        } \
+        return result; \
+    }
+
+#define OCL2C_VECTOR_load_strided(name, T, V, v) \
+    OCL2C_ACCESS(OCL2C_GATHER, OCL2C_STRIDED, 1, ocl2c_##name##_apart, T, V, v) \
+    OCL2C_INLINE V name(const void *base, ptrdiff_t stride) \
+    { \
+        OCL2C_DECLARE_BLOCKS(T, V); \
+        if (OCL2C_IS_STRIDE(T, 1)) \
+            return OCL2C_AT(V, base); \
+        if (OCL2C_IS_STRIDE(T, -1)) { \
+            V backwards = OCL2C_AT(V, (const char *)base - (sizeof(V) - sizeof(T))), result; \
+            OCL2C_REVERSE(T, V, result, backwards) \
+            return result; \
+        } \
+        OCL2C_RETURN_SPACED(T, V, 2) \
+        OCL2C_RETURN_SPACED(T, V, 3) \
+        OCL2C_RETURN_SPACED(T, V, 4) \
+        return ocl2c_##name##_apart(base, stride); \
+    }
+
+#define OCL2C_VECTOR_store_strided(name, T, V, v) \
+    OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_STRIDED, 1, ocl2c_##name##_apart, T, V, v) \
+    OCL2C_INLINE void name(void *base, ptrdiff_t stride, V value) \
+    { \
+        if (OCL2C_IS_STRIDE(T, 1)) { \
+            OCL2C_AT(V, base) = value; \
+        } else if (OCL2C_IS_STRIDE(T, -1)) { \
+            V backwards; \
+            OCL2C_REVERSE(T, V, backwards, value) \
+            OCL2C_AT(V, (char *)base - (sizeof(V) - sizeof(T))) = backwards; \
+        } else { \
+            ocl2c_##name##_apart(base, stride, value); \
+        } \
+    }
+
+#define OCL2C_LOAD_RUNS(name, T, V, v, place, arguments, address, count, Runs, ...) \
+    OCL2C_GATHER(ocl2c_##name##_apart, T, V, v, place, arguments, address, count, Runs, __VA_ARGS__) \
+    OCL2C_INLINE Runs name(const void *base, ptrdiff_t stride) \
+    { \
+        if (!OCL2C_IS_STRIDE(T, count)) \
+            return ocl2c_##name##_apart(base, stride); \
+        OCL2C_DECLARE_BLOCKS(T, V); \
+        Runs runs; \
+        OCL2C_READ_RUNS(V, runs.field, count, OCL2C_READ_DENSE, base) \
+        return runs; \
+    }
+
+#define OCL2C_STORE_RUNS(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
+    OCL2C_SCATTER(ocl2c_##name##_apart, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
+    OCL2C_INLINE void name(void *base, ptrdiff_t stride, OCL2C_UNWRAP values) \
+    { \
+        if (!OCL2C_IS_STRIDE(T, count)) { \
+            ocl2c_##name##_apart(base, stride, OCL2C_UNWRAP names); \
+            return; \
+        } \
+        OCL2C_DECLARE_BLOCKS(T, V); \
+        V fields[] = {OCL2C_UNWRAP names}; \
+        OCL2C_WRITE_RUNS(fields, count, OCL2C_WRITE_DENSE, base) \
+    }
+
+/* Each masked twin follows the definition of its unmasked one, as ocl2c_<name>_all. */
+#define OCL2C_LOAD_MASKED(name, T, V, v, place, arguments, address, count, Runs, ...) \
+    OCL2C_INLINE Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
+    { \
+        OCL2C_DECLARE_BYTE_BITS(bits, mask); \
+        if (OCL2C_LIKELY(bits == OCL2C_ALL_BYTE_BITS(mask))) \
+            return ocl2c_##name##_all(base, OCL2C_UNWRAP arguments); \
+        Runs runs; \
+        __builtin_memset(&runs, 0, sizeof runs); \
+        OCL2C_FOR_ACTIVE(lane, bits, mask) \
+            OCL2C_FOR(k, count) \
+                __builtin_memcpy((T *)((V *)&runs + k) + lane, (char *)address + k * sizeof(T), sizeof(T)); \
+        return runs; \
+    }
+
+/* Inactive lanes read what the first active lane does, which needs no branch on the shape of the mask. */
+#define OCL2C_GATHER_MASKED(name, T, V, v, place, arguments, address, count, Runs, ...) \
+    OCL2C_INLINE Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
+    { \
+        OCL2C_DECLARE_BYTE_BITS(bits, mask); \
+        if (!bits) { \
+            Runs nothing = {0}; \
+            return nothing; \
+        } \
+        __typeof__(index) copy = index; \
+        __typeof__(index) safe = copy[(size_t)__builtin_ctzll(bits) / sizeof mask[0]] - (__typeof__(index)){0}; \
+        OCL2C_DECLARE_FITTED(fitted, mask, index); \
+        index = OCL2C_BLEND(fitted, index, safe); \
+        return ocl2c_##name##_all(base, OCL2C_UNWRAP arguments); \
+    }
+
+#define OCL2C_STORE_MASKED(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
+    OCL2C_INLINE void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values, mask##v mask) \
+    { \
+        OCL2C_DECLARE_BYTE_BITS(bits, mask); \
+        if (OCL2C_LIKELY(bits == OCL2C_ALL_BYTE_BITS(mask))) { \
+            ocl2c_##name##_all(base, OCL2C_UNWRAP arguments, OCL2C_UNWRAP names); \
+            return; \
+        } \
+        V fields[] = {OCL2C_UNWRAP names}; \
+        OCL2C_FOR_ACTIVE(lane, bits, mask) \
+            OCL2C_FOR(k, count) \
+                __builtin_memcpy((char *)address + k * sizeof(T), (T *)&fields[k] + lane, sizeof(T)); \
+    }
+
+#define OCL2C_TWINS(unmasked, masked, place, length, name, T, V, v) \
+    OCL2C_ACCESS(unmasked, place, length, ocl2c_##name##_all, T, V, v) \
+    OCL2C_ACCESS(masked, place, length, name, T, V, v)
+
+#define OCL2C_VECTOR_load_strided_masked(name, T, V, v) \
+    OCL2C_VECTOR_load_strided(ocl2c_##name##_all, T, V, v) \
+    OCL2C_ACCESS(OCL2C_LOAD_MASKED, OCL2C_STRIDED, 1, name, T, V, v)
+
+#define OCL2C_VECTOR_store_strided_masked(name, T, V, v) \
+    OCL2C_VECTOR_store_strided(ocl2c_##name##_all, T, V, v) \
+    OCL2C_ACCESS(OCL2C_STORE_MASKED, OCL2C_STRIDED, 1, name, T, V, v)
+
+#define OCL2C_VECTOR_load_strided2(...) OCL2C_ACCESS(OCL2C_LOAD_RUNS, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_strided2_masked(...) OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_strided3(...) OCL2C_ACCESS(OCL2C_LOAD_RUNS, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_strided3_masked(...) OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_strided4(...) OCL2C_ACCESS(OCL2C_LOAD_RUNS, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_strided4_masked(...) OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_strided2(...) OCL2C_ACCESS(OCL2C_STORE_RUNS, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_strided2_masked(...) OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_strided3(...) OCL2C_ACCESS(OCL2C_STORE_RUNS, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_strided3_masked(...) OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_strided4(...) OCL2C_ACCESS(OCL2C_STORE_RUNS, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_strided4_masked(...) OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather2(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather2_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather3(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather3_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather4(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather4_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_INDEXED, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_INDEXED, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter2(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_INDEXED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter2_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_INDEXED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter3(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_INDEXED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter3_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_INDEXED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter4(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_INDEXED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter4_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_INDEXED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather64(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_OFFSETS, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather64_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather64_2(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_OFFSETS, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather64_2_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather64_3(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_OFFSETS, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather64_3_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather64_4(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_OFFSETS, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_gather64_4_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter64(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_OFFSETS, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter64_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter64_2(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_OFFSETS, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter64_2_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter64_3(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_OFFSETS, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter64_3_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter64_4(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_OFFSETS, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_scatter64_4_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 4, __VA_ARGS__)
+
+#endif
