@@ -37,7 +37,8 @@
 
 #else
 
-#pragma GCC optimize("fp-contract=off")
+/* GCC loses may_alias where a vector is read in parts. */
+#pragma GCC optimize("fp-contract=off", "no-strict-aliasing")
 
 #endif
 
