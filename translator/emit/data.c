@@ -109,7 +109,7 @@ static void write_declarator(Writer *writer, const Object *object)
 {
     int size = scalar_bytes(stored_element(object));
     fprintf(writer->out, "static _Alignas(%" PRId64 ") %s%s %s[%" PRId64 "]", object->alignment > size ? object->alignment : size,
-            object->space == SPACE_CONSTANT ? "const " : "", scalar_name(stored_element(object)), object_name(writer, object),
+            object->space == SPACE_CONSTANT ? "const " : "", object->is_string ? "char" : scalar_name(stored_element(object)), object_name(writer, object),
             object->type->bytes ? (object->type->bytes + size - 1) / size : 1);
 }
 
