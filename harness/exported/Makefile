@@ -20,7 +20,7 @@ BENCH_OPTIONS =
 
 harness = $(EMULATOR) ./ocl2c-harness
 headers = $(wildcard source/include/ocl2c/*.h source/include/ocl2c/*/*.h source/runtime/*.h)
-harness_sources = $(wildcard source/harness/*.c source/harness/*/*.c)
+harness_objects = $(patsubst %.c,%.o,$(wildcard source/harness/*.c source/harness/*/*.c))
 runtime_objects = $(patsubst %.c,%.o,$(wildcard source/runtime/*.c))
 plugins = $(patsubst %.c,%.so,$(wildcard kernels/*.c))
 
@@ -50,8 +50,11 @@ bench: build
 	    --html results/benchmark.html $(OPTIONS) $(BENCH_OPTIONS) > results/benchmark.txt; \
 	    status=$$?; cat results/benchmark.txt; exit $$status
 
-ocl2c-harness: $(harness_sources) $(runtime_objects)
-	$(CC) $(HARNESS_CFLAGS) $(OPENMP) -D_GNU_SOURCE -Isource/include -Isource/harness $^ -o $@ -pthread -ldl -lm
+ocl2c-harness: $(harness_objects) $(runtime_objects)
+	$(CC) $(OPENMP) $^ -o $@ -pthread -ldl -lm
+
+source/harness/%.o: source/harness/%.c $(headers)
+	$(CC) $(HARNESS_CFLAGS) -D_GNU_SOURCE -Isource/include -Isource/harness -c $< -o $@
 
 source/runtime/%.o: source/runtime/%.c $(headers)
 	$(CC) $(CFLAGS) $(OPENMP) -Isource/include -c $< -o $@
@@ -60,4 +63,4 @@ kernels/%.so: kernels/%.c $(headers)
 	$(CC) $(CFLAGS) -fPIC -shared -DOCL2C_PLUGIN -Isource/include $< -o $@ -lm
 
 clean:
-	rm -f ocl2c-harness $(runtime_objects) $(plugins)
+	rm -f ocl2c-harness $(harness_objects) $(runtime_objects) $(plugins)

@@ -1,0 +1,10 @@
+add_executable(unit_verdict verdict.c)
+target_link_libraries(unit_verdict PRIVATE ocl2c_harness_parts PkgConfig::check)
+ocl2c_add_test(harness.verdict COMMAND unit_verdict)
+
+foreach(name IN ITEMS descriptions npy)
+    ocl2c_add_pytest(harness.${name} test_${name}.py)
+endforeach()
+foreach(name IN ITEMS bench check drivers export readers targets)
+    ocl2c_add_pytest(harness.${name} test_${name}.py UNSANITIZED)
+endforeach()

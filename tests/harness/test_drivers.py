@@ -1,0 +1,87 @@
+import csv
+import json
+from html.parser import HTMLParser
+
+import pytest
+from desk import HERE, POCL, Desk, needs_pocl
+
+COPY = "kernel copy_int\nn = 64\nglobal n\nin[n] = index\nout[n]\n"
+ODD_NAME = '=1+1 <b>"Odd" & co</b>, '
+QUICK = ("--seconds", "0.001", "--json", "report.json")
+
+
+@pytest.fixture(scope="session")
+def broken(tmp_path_factory):
+    desk = Desk(tmp_path_factory.mktemp("driver"))
+    desk.start("cc", "-fPIC", "-shared", HERE / "broken_driver.c", "-o", "broken.so")
+    return desk.folder / "broken.so"
+
+
+def rows(desk):
+    report = json.loads((desk.folder / "report.json").read_text())
+    return {row["runtime"]: row for row in report["benchmarks"][0]["measurements"]}
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("crash", "crashed (Aborted), after printing: the last words"),
+        ("exit", "exited with status 0"),
+        ("hang", "no answer in 2 s"),
+        ("refuse", "could not create a context: CL_OUT_OF_RESOURCES"),
+        ("load", "the driver failed: crashed (Aborted)"),
+    ],
+)
+def test_a_broken_driver_costs_one_row(desk, broken, fault, reason):
+    timeout = ("--timeout", "2") if fault == "hang" else ()
+    assert reason in desk.prebuilt("bench", COPY, *QUICK, "--driver", f"odd={broken}", *timeout, FAULT=fault)
+    assert (rows(desk)["ocl2c"]["status"], rows(desk)["odd"]["status"]) == ("ok", "failed")
+
+
+@needs_pocl
+def test_the_next_device_still_runs(desk, broken):
+    drivers = ("--driver", f"odd={broken}", *POCL)
+    assert "ocl2c and pocl: identical" in desk.prebuilt("check", COPY, *drivers, FAULT="crash")
+    desk.prebuilt("check", COPY, *drivers, "--device", "all", FAULT="crash", status=2)
+    assert "odd: skipped: it crashes" in desk.prebuilt("check", COPY + "skip odd: it crashes", *drivers, "--device=all")
+
+
+@needs_pocl
+def test_a_refused_kernel_gives_the_drivers_reason(desk):
+    desk.write("k.cl", "#ifndef FOR_US\n#error not for you\n#endif\nkernel void k(global int *out) { out[0] = 1; }")
+    printed = desk.ocl2c("bench", "k.cl", "n=1", "--pass=-DFOR_US", *QUICK, *POCL)
+    assert "FAILED: refused the kernel: " in printed and "not for you" in rows(desk)["pocl"]["reason"]
+
+
+def test_devices_are_listed(desk, broken):
+    desk.write("vendors/odd.icd", f"{broken}\r\n")
+    assert f"1-1-b-odd-co-b\n    {ODD_NAME}" in desk.ocl2c("devices", OCL_ICD_VENDORS="vendors")
+    assert "no OpenCL device matches 'gpu'" in desk.ocl2c("devices", "--driver", broken, "--device", "gpu", status=2)
+    assert "it is not an OpenCL driver" in desk.ocl2c("devices", "--driver", "libm.so.6")
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_names_stay_text(desk, broken):
+    name = "@<u>'&amp;\",x"
+    desk.write(f"{name}.cl", "kernel void größe(global int *out) { out[get_global_id(0)] = 1; }")
+    desk.ocl2c("bench", f"{name}.cl", "n=32", *QUICK, "--csv=r.csv", "--html=r.html", "--driver", broken)
+
+    page = Page((desk.folder / "r.html").read_text(errors="replace"))
+    assert not page.tags & {"b", "u", "script"} and ODD_NAME in page.text and f"{name}: größe" in page.text
+    with (desk.folder / "r.csv").open(errors="replace", newline="") as file:
+        row = next(row for row in csv.DictReader(file) if row["status"] == "failed")
+    assert row["device"].startswith("'" + ODD_NAME) and row["description"] == "'" + name and row["total"] == ""
+    report = json.loads((desk.folder / "report.json").read_text())
+    assert report["runtimes"][1]["device"] == ODD_NAME + "é" and report["benchmarks"][0]["kernel"] == "größe"
