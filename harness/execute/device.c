@@ -14,7 +14,7 @@ typedef struct Device {
     Session *session;
     const OpenCl *cl;
     ClHandle context, queue, program, kernel;
-    bool in_place, is_profiled, is_first_launch;
+    bool in_place, is_timed, is_profiled, is_first_launch;
     const Launch *launch;
     Memory *memory; /* by argument */
 } Device;
@@ -56,7 +56,8 @@ static void *open_device(Session *session, const Runtime *runtime, const Method 
     const OpenCl *cl = &driver->cl;
     Device *device = NEW(&session->arena, Device);
     *device = (Device){.session = session, .cl = cl, .in_place = method->in_place && strcmp(runtime->type, "cpu") == 0};
-    device->is_profiled = method->seconds > 0 && !device->in_place;
+    device->is_timed = method->seconds > 0;
+    device->is_profiled = device->is_timed && !device->in_place;
     ClStatus status = 0;
     device->context = cl->CreateContext(NULL, 1, &id, NULL, NULL, &status);
     check_call(session, status, "create a context");
@@ -258,20 +259,37 @@ static void launch_device(void *state, double seconds[PHASE_COUNT])
     device->is_first_launch = false;
 }
 
+static void download(Device *device, int index, unsigned char *contents)
+{
+    enqueue_copy(device, index, PHASE_DOWNLOAD, contents);
+    check_call(device->session, device->cl->Finish(device->queue), "download");
+}
+
 static void fetch_device(void *state, int index, unsigned char *result)
 {
     Device *device = state;
-    if (!device->in_place) {
+    if (device->in_place)
+        download(device, index, result);
+    else
         memcpy(result, device->memory[index].host, device->launch->arguments[index].array.bytes);
-        return;
-    }
-    enqueue_copy(device, index, PHASE_DOWNLOAD, result);
-    check_call(device->session, device->cl->Finish(device->queue), "download");
+}
+
+/* Which arguments are results is ocl2c's own finding, and a check must not take it on trust. */
+static void confirm_unwritten(Device *device, int index)
+{
+    const Argument *argument = &device->launch->arguments[index];
+    unsigned char *contents = allocate_data(device->session, argument->array.bytes, PRIVATE_DATA);
+    download(device, index, contents);
+    if (memcmp(contents, argument->array.data, argument->array.bytes) != 0)
+        stop(device->session, "the device changed '%s', which ocl2c's kernel never writes", argument->parameter->name);
 }
 
 static void end_device(void *state)
 {
-    const Device *device = state;
+    Device *device = state;
+    for (int i = 0; i < device->launch->argument_count && !device->is_timed; i++)
+        if (device->memory[i].object && !device->launch->arguments[i].is_written)
+            confirm_unwritten(device, i);
     device->cl->ReleaseKernel(device->kernel);
     for (int i = 0; i < device->launch->argument_count; i++) {
         if (device->memory[i].object)

@@ -60,7 +60,7 @@ source/runtime/%.o: source/runtime/%.c $(headers)
 	$(CC) $(CFLAGS) $(OPENMP) -Isource/include -c $< -o $@
 
 kernels/%.so: kernels/%.c $(headers)
-	$(CC) $(CFLAGS) -fPIC -shared -DOCL2C_PLUGIN -Isource/include $< -o $@ -lm
+	$(CC) $(CFLAGS) -fPIC -shared -Wno-psabi -DOCL2C_PLUGIN -Isource/include $< -o $@ -lm
 
 clean:
 	rm -f ocl2c-harness $(harness_objects) $(runtime_objects) $(plugins)

@@ -57,6 +57,12 @@ def test_stale_and_damaged_goldens_do_not_pass(desk):
         assert message in desk.prebuilt("check", COPY, "--goldens", "goldens", status=2)
 
 
+@needs_pocl
+def test_a_store_that_only_the_device_makes_is_noticed(desk):
+    desk.write("k.cl", "kernel void k(global int *a, global int *b) { *a = 1; \n#ifndef US\n *b = 1; \n#endif\n }")
+    assert "the device changed 'b'" in desk.ocl2c("check", "k.cl", "n=1", "b[1]", "--pass=-DUS", *POCL, status=2)
+
+
 def test_nothing_to_compare_with_is_no_pass(desk):
     assert "NOT COMPARED" in desk.prebuilt("check", COPY, "--device", "none", status=2)
 
