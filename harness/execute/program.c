@@ -73,9 +73,11 @@ void translate(Session *session, const Description *description, StringList flag
 
 static void compile(Session *session, const Description *description, const char *code, const char *library)
 {
-    const char *const words[] = {
-        "-fPIC", "-shared", "-Wno-psabi", "-DOCL2C_PLUGIN", "-I", join_path(session, installation_prefix(), "include"),
-        code,    "-o",      library,          "-lm"};
+    const char *const words[] = {"-fPIC",      "-shared",
+                                 "-Wno-psabi", "-DOCL2C_PLUGIN",
+                                 "-I",         join_path(session, installation_prefix(), "include"),
+                                 code,         "-o",
+                                 library,      "-lm"};
     StringList command = compiler_command(session);
     append_all(session, &command, words, COUNT_OF(words));
     if (!succeeds(session, command))

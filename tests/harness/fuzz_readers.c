@@ -56,7 +56,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *reader = getenv("READER");
     Input input = {.session.memory_limit = 1 << 18, .bytes = {memcpy(calloc(size + 1, 1), data, size), size}};
-    attempt(&input.session, reader[0] == 'd' ? read_as_description : reader[0] == 'n' ? read_as_npy : read_as_golden,
+    attempt(&input.session,
+            reader[0] == 'd'   ? read_as_description
+            : reader[0] == 'n' ? read_as_npy
+                               : read_as_golden,
             &input);
     end_session(&input.session);
     free(input.bytes.data);

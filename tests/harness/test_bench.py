@@ -65,7 +65,9 @@ def test_sweeps(desk):
     assert sizes(COPY + "sweep n = 5, 7", "--threads", "1,3") == [(5, 0), (7, 0), (7, 1), (7, 3)]
     assert sizes(COPY + "sweep n = 5, 7", "n=9") == [(9, 0)]
     assert sizes(COPY + "local 32", "--sweep", "n") == [(32, 0), (64, 0)]
-    assert "nothing in the launch depends on 'm'" in desk.prebuilt("bench", COPY, "--sweep=m", "--device=none", status=2)
+    assert "nothing in the launch depends on 'm'" in desk.prebuilt(
+        "bench", COPY, "--sweep=m", "--device=none", status=2
+    )
 
 
 def test_a_failed_run_leaves_the_old_report(desk):

@@ -36,8 +36,11 @@ def test_a_legal_rounding_difference_is_explained(saxpy):
 
 @needs_pocl
 def test_included_files_reach_the_device(desk):
-    desk.write("k/main.cl", '\ufeff#include "a.h"\r\n#include <b.h> /* twice\n#include "a.h"\n*/\n#include "a.h"\n'
-               "kernel void k(global int *out) { out[0] = one() + TWO + THREE + __LINE__; }")
+    desk.write(
+        "k/main.cl",
+        '\ufeff#include "a.h"\r\n#include <b.h> /* twice\n#include "a.h"\n*/\n#include "a.h"\n'
+        "kernel void k(global int *out) { out[0] = one() + TWO + THREE + __LINE__; }",
+    )
     desk.write("k/a.h", "#pragma once\nint one(void) { return 1; }")
     desk.write("k/more files/b.h", '#ifndef TWO\n#define TWO 2\n#include "b.h"\n#endif')
     desk.write("k/main.launch", HEADER + 'options -I "more files" -D THREE=3\nglobal 1\nout[1]\nexpect out = 12')
@@ -51,8 +54,11 @@ def test_stale_and_damaged_goldens_do_not_pass(desk):
     assert "STALE" in desk.prebuilt("check", COPY, "--goldens", "goldens", "in[4]=1", status=2)
     golden = desk.folder / "goldens/pocl/case.copy_int.golden"
     whole = golden.read_bytes()
-    for damaged, message in [(whole[:-1], "cut short"), (whole.replace(b"\n", b"\r\n"), "line ends"),
-                             (whole.replace(b"golden 1", b"golden 2"), "version 2")]:
+    for damaged, message in [
+        (whole[:-1], "cut short"),
+        (whole.replace(b"\n", b"\r\n"), "line ends"),
+        (whole.replace(b"golden 1", b"golden 2"), "version 2"),
+    ]:
         golden.write_bytes(damaged)
         assert message in desk.prebuilt("check", COPY, "--goldens", "goldens", status=2)
 
@@ -101,7 +107,9 @@ ONE_UP = float(np.nextafter(np.float32(1), 2))
 def test_tolerances(desk, kind, actual, expected, tolerance, status):
     given, wanted = (", ".join(map(str, values)) for values in (actual, expected))
     description = f"kernel copy_{kind}\nn = {len(actual)}\nglobal n\nin[n] = {given}\nout[n]\nexpect out = {wanted}\n"
-    desk.prebuilt("check", description + (f"tolerance {tolerance}" if tolerance else ""), "--device=none", status=status)
+    desk.prebuilt(
+        "check", description + (f"tolerance {tolerance}" if tolerance else ""), "--device=none", status=status
+    )
 
 
 def test_first_and_worst_are_told_apart(desk):

@@ -43,8 +43,9 @@ def test_expressions(desk, kind, statement, expected):
 
 def test_random_data_never_changes(desk):
     """Goldens depend on it."""
-    assert copied(desk, "int", "in[4] = random(0, 1000)").tolist() == RANDOM_HERE
-    assert copied(desk, "int", "in[4] = random(0, 1000)", "--seed", "2").tolist() != RANDOM_HERE
+    splitmix = [235, 161, 302, 61]
+    assert copied(desk, "int", "in[4] = random(0, 1000)").tolist() == splitmix
+    assert copied(desk, "int", "in[4] = random(0, 1000)", "--seed", "2").tolist() != splitmix
 
 
 def test_random_data_covers_its_range(desk):
@@ -60,8 +61,11 @@ def test_halves_round_as_numpy_does(desk):
 
 
 def test_structs_come_back_with_their_fields(desk):
-    desk.prebuilt("run", "kernel copy_Record\nglobal 2\nin[2] as {char, double, short[3]} = index, 0.5, 1, 2, 3\n"
-                  "out[2] as {char, double, short[3]}")
+    desk.prebuilt(
+        "run",
+        "kernel copy_Record\nglobal 2\nin[2] as {char, double, short[3]} = index, 0.5, 1, 2, 3\n"
+        "out[2] as {char, double, short[3]}",
+    )
     assert desk.result("out").tolist() == [(0, 0.5, 1, 2, 3), (1, 0.5, 1, 2, 3)]
 
 

@@ -58,4 +58,6 @@ def fuzzer(tmp_path_factory):
 @pytest.mark.parametrize("reader", ["description", "npy", "golden"])
 def test_no_input_breaks_a_reader(fuzzer, reader):
     runs = os.environ.get("OCL2C_FUZZ_RUNS", "4000")
-    assert f"Done {runs} runs" in fuzzer.start("./fuzz", "-seed=1", f"-runs={runs}", "-timeout=30", reader, READER=reader)
+    assert f"Done {runs} runs" in fuzzer.start(
+        "./fuzz", "-seed=1", f"-runs={runs}", "-timeout=30", reader, READER=reader
+    )

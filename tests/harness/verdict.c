@@ -42,9 +42,10 @@ START_TEST(wins_from_the_size_after_its_last_loss)
     add_size(10000, 400, 10, 190);
     const Verdict verdict = judge();
     ck_assert_uint_eq(verdict.wins_from, 1000);
-    ck_assert_str_eq(verdict.text, "card wins from n = 1,000, with copies counted. At n = 10,000 it is 2 times as fast "
-                                   "as ocl2c. On resident data it is 40 times as fast as ocl2c, and 1 launch repays the "
-                                   "copies.");
+    ck_assert_str_eq(verdict.text,
+                     "card wins from n = 1,000, with copies counted. At n = 10,000 it is 2 times as fast "
+                     "as ocl2c. On resident data it is 40 times as fast as ocl2c, and 1 launch repays the "
+                     "copies.");
 }
 
 START_TEST(resident_launches_repay_the_copies)
