@@ -27,6 +27,9 @@ function(ocl2c_add_kernels target)
     if(NOT kernels_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "ocl2c_add_kernels(${target}) names no .cl file; put the files before OPTIONS")
     endif()
+    # Like the files, folders to include from are relative to the source folder.
+    string(REGEX REPLACE "(^|;)-I;" "\\1-I" options "${kernels_OPTIONS}")
+    list(TRANSFORM options REPLACE "^-I([^/$].*)" "-I${CMAKE_CURRENT_SOURCE_DIR}/\\1")
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels")
     file(MAKE_DIRECTORY "${folder}")
     foreach(source IN LISTS kernels_UNPARSED_ARGUMENTS)
@@ -37,10 +40,8 @@ function(ocl2c_add_kernels target)
         if("${stem}.c" IN_LIST sources)
             message(FATAL_ERROR "${target} already has a ${kernels_PREFIX}${name}.h; give ${source} a PREFIX")
         endif()
-        # The depfile must hold absolute paths, though OPTIONS may name a relative folder to include from.
-        list(TRANSFORM kernels_OPTIONS REPLACE "^-I([^/$].*)" "-I${CMAKE_CURRENT_SOURCE_DIR}/\\1")
         add_custom_command(OUTPUT "${stem}.c" "${stem}.h"
-            COMMAND ocl2c::ocl2c "--prefix=${kernels_PREFIX}" ${kernels_OPTIONS} -MD "${source}" -o "${stem}.c"
+            COMMAND ocl2c::ocl2c "--prefix=${kernels_PREFIX}" ${options} -MD "${source}" -o "${stem}.c"
             DEPENDS "${source}" ocl2c::ocl2c
             DEPFILE "${stem}.d"
             COMMENT "Translating ${name}.cl"

@@ -43,20 +43,20 @@ def arithmetic_loops(shop):
 @pytest.mark.parametrize("name", SIMD_KERNELS)
 def test_inner_loops_use_packed_instructions(shop, name, compiler):
     """With the compiler's own vectorisers off, so that the credit is ours."""
-    shop.run("ocl2c", ROOT / f"bench/kernels/{name}.cl", "-o", "k.c")
+    shop.run("ocl2c", ROOT / f"bench/core/kernels/{name}.cl", "-o", "k.c")
     flags = ["-std=c11", "-O2", *TARGET, "-fno-tree-vectorize", "-fno-tree-slp-vectorize"]
     shop.compile(*flags, "-c", "k.c", compiler=compiler)
     assert any(packed > scalar for packed, scalar in arithmetic_loops(shop))
 
 
 def test_the_scalar_path_would_fail_that_test(shop):
-    shop.run("ocl2c", "--scalar", ROOT / "bench/kernels/nbody.cl", "-o", "k.c")
+    shop.run("ocl2c", "--scalar", ROOT / "bench/core/kernels/nbody.cl", "-o", "k.c")
     shop.compile("-O2", *TARGET, "-fno-tree-vectorize", "-c", "k.c")
     loops = arithmetic_loops(shop)
     assert loops and all(packed == 0 for packed, scalar in loops)
 
 
-@pytest.mark.parametrize("kernel", sorted(ROOT.glob("bench/*/*.cl")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("kernel", sorted(ROOT.glob("bench/**/*.cl")), ids=lambda path: path.stem)
 def test_there_are_no_warnings(shop, kernel):
     shop.run("ocl2c", kernel, "-o", "k.c")
     for compiler in COMPILERS:

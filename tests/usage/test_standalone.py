@@ -51,5 +51,5 @@ def test_no_macro_that_some_target_expands_is_left_out(shop, options):
         texts = [shop.run(*compiler, *flags) for compiler in (["gcc", "-O2"], [CLANG, "--target=aarch64-linux-gnu"])]
         return [text[text.index("} ocl2c_module;") :].split(";", 2)[2].split() for text in texts]
 
-    for kernel in sorted(ROOT.glob("samples/*/*.cl")) + sorted(ROOT.glob("bench/kernels/[h-r]*.cl")):
+    for kernel in sorted(ROOT.glob("samples/*/*.cl")) + sorted(ROOT.glob("bench/core/kernels/[h-r]*.cl")):
         assert expansions(kernel, "--standalone") == expansions(kernel), kernel
