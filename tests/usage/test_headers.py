@@ -185,7 +185,7 @@ def test_checked_launchers_take_sizes(shop):
 
 
 @pytest.mark.parametrize("options", [[], ["--standalone"]])
-@pytest.mark.parametrize("source", [SAXPY, "int helper(void) { return 1; }\n"])
+@pytest.mark.parametrize("source", [SAXPY, "int helper(void) { return 1; }\n"], ids=["one kernel", "none"])
 def test_a_plugin_needs_neither_its_header_nor_the_runtime(shop, source, options):
     shop.translate("k", source, *options)
     shop.compile("-std=c11", "-fsyntax-only", "k.c")

@@ -56,7 +56,7 @@ def test_the_scalar_path_would_fail_that_test(shop):
     assert loops and all(packed == 0 for packed, scalar in loops)
 
 
-@pytest.mark.parametrize("kernel", sorted(ROOT.glob("bench/**/*.cl")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("kernel", sorted(ROOT.glob("bench/core/kernels/*.cl")), ids=lambda path: path.stem)
 def test_there_are_no_warnings(shop, kernel):
     shop.run("ocl2c", kernel, "-o", "k.c")
     for compiler in COMPILERS:

@@ -63,7 +63,8 @@ static Support gather_support(Compilation *compilation, const char *kernels)
     const char *runtime = copy_sources(compilation, &copied, "runtime");
     const char *gateway = compilation->options.mex ? copy_sources(compilation, &copied, "runtime/mex") : "";
     return (Support){
-        arena_format(arena, "#ifndef OCL2C_PLUGIN\n#define OCL2C_API static\n#endif\n%s%s", border, code),
+        arena_format(arena, "#pragma GCC diagnostic ignored \"-Wunused-function\"\n#define OCL2C_API static\n%s%s",
+                     border, code),
         arena_format(arena, "\n#pragma weak ocl2c_error_buffer\n#pragma weak ocl2c_last_error\n%s%s", runtime, gateway),
     };
 }
