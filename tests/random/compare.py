@@ -112,7 +112,7 @@ class Comparison:
         verdict = "agree"
         for number, (launch, reference) in enumerate(zip(tried, references, strict=True)):
             vector, scalar = ours["vector"][number], ours["scalar"][number]
-            if not difference(vector, scalar) and not difference(scalar, vector) and difference(reference, scalar):
+            if not isinstance(scalar, Failure) and difference(reference, scalar):
                 verdict, reference = (
                     "agree with Oclgrind against PoCL",
                     self.run_one("oclgrind", kernel.source(), launch),
