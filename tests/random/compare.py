@@ -37,7 +37,8 @@ def settings(seed, options):
     """The arguments of each path's build. They vary from one program to the next."""
     rng = random.Random(seed)
     forced = ["--disable=scalar-choice"] * (rng.random() < 0.8)
-    vector = rng.choice(["-O0"] * 6 + ["-O1"]) + rng.choice(["", "", " -DOCL2C_REGISTER_BYTES=16"])
+    vector = rng.choice(["-O0"] * 15 + ["-O2"])  # optimising would take most of the time
+    vector += rng.choice(["", "", "", " -DOCL2C_REGISTER_BYTES=16", " -DOCL2C_REGISTER_BYTES=64"])
     extra, c_flags = ["--verify", *shlex.split(options.options)], " " + os.environ.get("OCL2C_CFLAGS", "")
     return {
         "vector": (["--explain", *forced, *extra], vector + c_flags),
