@@ -86,6 +86,10 @@ class VersionedTensor(ctypes.Structure):
         return signature(("PyCapsule_New", ctypes.pythonapi))(ctypes.addressof(self), b"dltensor_versioned", None)
 
 
+def versioned(values, **fields):
+    return OnlyDlpack(VersionedTensor(values, **fields))
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -123,7 +127,7 @@ def test_dlpack_changes_in_place_and_is_let_go(program):
 
 def test_versioned_dlpack(program):
     y = np.zeros(9, np.float32)
-    program.saxpy((8,), None, VersionedTensor(floats(), flags=1), VersionedTensor(y, byte_offset=4), 1)
+    program.saxpy((8,), None, versioned(floats(), flags=1), versioned(y, byte_offset=4), 1)
     same(y, [0, *floats()])
 
 
@@ -145,11 +149,11 @@ def test_versioned_dlpack(program):
         (bytes(32), ValueError, "is read-only"),
         (OnlyDlpack(floats(16)[::2]), ValueError, "is not contiguous"),
         (OnlyDlpack(np.zeros(8)), ValueError, "is float64"),
-        (VersionedTensor(floats(), flags=1), ValueError, "is read-only"),
-        (VersionedTensor(floats(), flags=2), ValueError, "cannot be used: DLPack gave a copy"),
-        (VersionedTensor(floats(), device_type=2), ValueError, "cannot be used: its memory is on another device"),
-        (VersionedTensor(floats(), major=2), ValueError, "cannot be used: it has a version of DLPack"),
-        (VersionedTensor(floats(), code=4, bits=16), ValueError, "cannot be used: OpenCL C has no type"),
+        (versioned(floats(), flags=1), ValueError, "is read-only"),
+        (versioned(floats(), flags=2), ValueError, "cannot be used: DLPack gave a copy"),
+        (versioned(floats(), device_type=2), ValueError, "cannot be used: its memory is on another device"),
+        (versioned(floats(), major=2), ValueError, "cannot be used: it has a version of DLPack"),
+        (versioned(floats(), code=4, bits=16), ValueError, "cannot be used: OpenCL C has no type"),
         ([0.0] * 8, TypeError, "is of type list, but the kernel takes float*"),
         (np.float32(1), TypeError, "is of type numpy.float32, but the kernel takes float*"),
     ],

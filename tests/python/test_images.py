@@ -30,7 +30,7 @@ kernel void sample(read_only image1d_t in, sampler_t how, float at, global float
 
 @pytest.fixture(scope="module")
 def program():
-    return ocl2c.build(SOURCE)
+    return ocl2c.build(SOURCE, "--scalar")  # quicker to compile
 
 
 @pytest.mark.parametrize("channels, order", [((), "R"), ((1,), "R"), ((4,), "RGBA")])
