@@ -84,10 +84,10 @@ typedef double f64 __attribute__((may_alias, aligned(1)));
     OCL2C_VECTOR_AND_RUNS(u64##v, uint64_t, LANES) \
     OCL2C_VECTOR_AND_RUNS(f32##v, float, LANES) \
     OCL2C_VECTOR_AND_RUNS(f64##v, double, LANES) \
-    OCL2C_TYPEDEF(mask##v, OCL2C_SIGNED(lane_bytes), LANES);
+    typedef OCL2C_SIGNED(lane_bytes) mask##v __attribute__((vector_size((lane_bytes) * LANES)));
 
 #define OCL2C_VECTOR_AND_RUNS(V, T, lanes) \
-    OCL2C_TYPEDEF(V, T, lanes); \
+    typedef T V __attribute__((vector_size(sizeof(T) * lanes))); \
     typedef struct { \
         V field[2]; \
     } V##_x2; \

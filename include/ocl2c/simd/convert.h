@@ -27,7 +27,7 @@
         OCL2C_PART(Words, padded, 0) = words; \
         OCL2C_PART(Words, padded, sizeof padded / 32) = words; \
         PaddedTo converted = __builtin_convertvector(padded, PaddedTo); \
-        to = OCL2C_PART(__typeof__(to), converted, 0); \
+        to = OCL2C_AT(__typeof__(to), &converted); \
     }
 
 #define OCL2C_AVX2_EXTEND(sign, to, from) \
@@ -56,9 +56,9 @@
                                       narrow_lane / BLOCK_LANES * BLOCK_LANES + narrow_lane * RATIO % BLOCK_LANES); \
     if (BYTES == 32) { \
         Packs joined = __builtin_shuffle(OCL2C_PART(Packs, packed, 0), pack * RATIO); \
-        to = OCL2C_PART(__typeof__(to), joined, 0); \
+        to = OCL2C_AT(__typeof__(to), &joined); \
     } else { \
-        to = OCL2C_PART(__typeof__(to), packed, 0); \
+        to = OCL2C_AT(__typeof__(to), &packed); \
     }
 
 #define OCL2C_RESIZE_STEP(to, from) \

@@ -6,7 +6,7 @@
     OCL2C_INLINE V name(V a, V b) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
-        return __builtin_choose_expr(OCL2C_IS_FLOAT(T), a operator b, (V)((Bits)a operator(Bits) b)); \
+        return OCL2C_IS_FLOAT(T) ? a operator b : (V)((Bits)a operator(Bits) b); \
     }
 
 #define OCL2C_VECTOR_add(name, T, V, v) OCL2C_VECTOR_WRAPPING(name, T, V, +)

@@ -2,13 +2,6 @@
 #ifndef OCL2C_SIMD_MEMORY_H
 #define OCL2C_SIMD_MEMORY_H
 
-/* The vector at an address. */
-#define OCL2C_AT(V, address) \
-    (*__extension__({ \
-        typedef V Unaligned __attribute__((aligned(1), may_alias)); \
-        (Unaligned *)(address); \
-    }))
-
 #define OCL2C_VECTOR_load(name, T, V, v) \
     OCL2C_INLINE V name(const void *address) \
     { \

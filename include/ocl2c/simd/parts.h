@@ -43,6 +43,13 @@
 /* A variable seen as an array of another vector type. */
 #define OCL2C_PART(Part, variable, index) ((Part *)&(variable))[index]
 
+/* The vector at an address. */
+#define OCL2C_AT(V, address) \
+    (*__extension__({ \
+        typedef V Unaligned __attribute__((aligned(1), may_alias)); \
+        (Unaligned *)(address); \
+    }))
+
 /* The variable as a vector of `bytes`, which is what a built-in of the C compiler wants. */
 #define OCL2C_AS(T, bytes, variable) (*(T __attribute__((vector_size(bytes), may_alias)) *)&(variable))
 
@@ -51,7 +58,9 @@
 /* The compiler sees no loop at all where one part is the whole, which saves it time. */
 #define OCL2C_EACH_PART(index, Part, V, statement) \
     int index = 0; \
-    _Pragma("GCC unroll 64") do { statement; } \
+    _Pragma("GCC unroll 64") do { \
+        statement; \
+    } \
     while (sizeof(V) > sizeof(Part) && ++index < (int)(sizeof(V) / sizeof(Part)))
 
 /* Defines `name` to work part by part. What follows is the body for one part, whose operands are a, b and c. */

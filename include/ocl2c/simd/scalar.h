@@ -79,7 +79,7 @@
         return OCL2C_HAS_FMA ? OCL2C_LIBM(fma, T, a, b, c) : a * b + c; \
     }
 
-#define OCL2C_SCALAR_abs(name, T) OCL2C_SCALAR_UNARY(name, T, OCL2C_LIBM(fabs, T, a))
+#define OCL2C_SCALAR_abs(name, T) OCL2C_SCALAR_UNARY(name, T, sizeof(T) == 4 ? __builtin_fabsf((float)a) : (T)__builtin_fabs(a))
 
 #define OCL2C_SCALAR_floor(name, T) OCL2C_SCALAR_UNARY(name, T, OCL2C_LIBM(floor, T, a))
 

@@ -95,7 +95,7 @@
 
 #define OCL2C_PUT_PART(V, vector, p, part) \
     if (sizeof(V) < sizeof(Part)) \
-        vector = OCL2C_PART(V, part, 0); \
+        vector = OCL2C_AT(V, &part); \
     else \
         OCL2C_PART(Part, vector, p) = part
 
