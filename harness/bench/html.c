@@ -30,7 +30,7 @@ static const char *const head =
     ".scroll{overflow-x:auto}table{border-collapse:collapse;width:100%;font-size:14px;"
     "font-variant-numeric:tabular-nums}\n"
     "th,td{padding:3px 10px;text-align:left;vertical-align:top}th{color:var(--soft)}\n"
-    "th,td:not(:last-child){white-space:nowrap}td:last-child{min-width:11em}.number{text-align:right}\n"
+    "th,td:not(:last-child){white-space:nowrap}td:last-child{width:40%;min-width:11em}.number{text-align:right}\n"
     ".first td{border-top:1px solid var(--line)}.bad td:last-child{color:#d6453d;font-weight:600}\n"
     ".notes{color:var(--soft);font-size:13px}\n"
     "</style></head><body>\n<h1>ocl2c benchmark</h1>\n";
@@ -138,6 +138,8 @@ static void write_table(Session *session, FILE *file, const Report *report, cons
     write_cells(session, file, "th", heading_row(benchmark));
     for (int i = 0; i < benchmark->measurements.count; i++) {
         const Measurement *measurement = &benchmark->measurements.items[i];
+        if (repeats_a_failure(benchmark, measurement))
+            continue;
         const bool is_first = i == 0 || measurement[-1].size != measurement->size;
         const bool is_bad = measurement->status == STATUS_DIFFERS || measurement->status == STATUS_FAILED;
         Row row = measurement_row(session, report, benchmark, measurement);

@@ -48,6 +48,8 @@ enum { COLUMN_COUNT = 10 };
 typedef struct Row {
     const char *cells[COLUMN_COUNT];
 } Row;
+/* A failure that is the same at every size takes one row. */
+bool repeats_a_failure(const Benchmark *benchmark, const Measurement *measurement);
 Row heading_row(const Benchmark *benchmark);
 Row measurement_row(Session *session, const Report *report, const Benchmark *benchmark, const Measurement *measurement);
 const char *title_of(Session *session, const Benchmark *benchmark);

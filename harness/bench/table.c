@@ -29,6 +29,20 @@ const char *title_of(Session *session, const Benchmark *benchmark)
     return arena_format(&session->arena, "%s: %s", benchmark->description, benchmark->launch);
 }
 
+bool repeats_a_failure(const Benchmark *benchmark, const Measurement *measurement)
+{
+    bool has_earlier = false;
+    for (int i = 0; i < benchmark->measurements.count; i++) {
+        const Measurement *other = &benchmark->measurements.items[i];
+        if (other->runtime != measurement->runtime)
+            continue;
+        if (is_timed(other) || strcmp(other->reason, measurement->reason) != 0)
+            return false;
+        has_earlier |= other < measurement;
+    }
+    return has_earlier;
+}
+
 Row heading_row(const Benchmark *benchmark)
 {
     return (Row){{benchmark->parameter ? benchmark->parameter : "items", "runtime", "build", "upload", "kernel",
@@ -80,16 +94,16 @@ static void print_row(FILE *file, const Row *row, const int widths[COLUMN_COUNT]
 
 void print_benchmark(Session *session, FILE *file, const Report *report, const Benchmark *benchmark)
 {
-    const int count = benchmark->measurements.count + 1;
-    Row *rows = NEW_ARRAY(&session->arena, Row, count);
-    int widths[COLUMN_COUNT] = {0};
-    for (int i = 0; i < count; i++) {
-        rows[i] = i ? measurement_row(session, report, benchmark, &benchmark->measurements.items[i - 1])
-                    : heading_row(benchmark);
+    Row *rows = NEW_ARRAY(&session->arena, Row, benchmark->measurements.count + 1);
+    int count = 0, widths[COLUMN_COUNT] = {0};
+    rows[count++] = heading_row(benchmark);
+    for (int i = 0; i < benchmark->measurements.count; i++)
+        if (!repeats_a_failure(benchmark, &benchmark->measurements.items[i]))
+            rows[count++] = measurement_row(session, report, benchmark, &benchmark->measurements.items[i]);
+    for (int i = 0; i < count; i++)
         for (int column = 0; column < COLUMN_COUNT; column++)
             if ((int)strlen(rows[i].cells[column]) > widths[column])
                 widths[column] = (int)strlen(rows[i].cells[column]);
-    }
     fprintf(file, "\n%s\n", title_of(session, benchmark));
     for (int i = 0; i < count; i++) {
         Row row = rows[i];

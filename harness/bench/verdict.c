@@ -24,13 +24,18 @@ static bool is_clearly_faster(const Summary *a, const Summary *b)
     return a->high < b->low;
 }
 
+static bool is_level(const Summary *a, const Summary *b)
+{
+    return fmax(a->median, b->median) < 1.2 * fmin(a->median, b->median);
+}
+
 static const char *compare_speed(Session *session, const Summary *device, const Summary *own)
 {
     if (is_clearly_faster(device, own))
         return arena_format(&session->arena, "%.3g times as fast as ocl2c", own->median / device->median);
     if (is_clearly_faster(own, device))
         return arena_format(&session->arena, "%.3g times slower than ocl2c", device->median / own->median);
-    return "level with ocl2c, within the noise";
+    return is_level(device, own) ? "level with ocl2c" : "too noisy to tell from ocl2c";
 }
 
 static const char *spell_size(Session *session, const Benchmark *benchmark, size_t size)
@@ -49,6 +54,9 @@ static const char *judge_resident(Session *session, const Measurement *device, c
         verdict->launches_to_repay = (size_t)floor(fmax(copies, 0) / (own_launch->median - launch->median)) + 1;
     if (copies <= 0)
         return "";
+    if (!verdict->launches_to_repay && !is_clearly_faster(own_launch, launch) && !is_level(launch, own_launch))
+        return arena_format(&session->arena, " On resident data it is %s; try a quiet machine, or more --seconds.",
+                            speed);
     if (!verdict->launches_to_repay)
         return arena_format(&session->arena, " On resident data it is %s, so no number of launches repays the copies.",
                             speed);

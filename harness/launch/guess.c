@@ -85,9 +85,23 @@ static const char *guess_argument(Guesser *guesser, const ocl2c_parameter *param
     return arena_format(arena, "%s[%s]%s", name, shape_like(guesser, STATEMENT_GLOBAL), value);
 }
 
+/* The range follows the first buffer whose size the user gave. */
+static const char *guess_side(Guesser *guesser, const ocl2c_kernel *kernel, int dimensions)
+{
+    static const char *const usual[] = {"n = 1048576", "n = 1024", "n = 128"};
+    const bool sizes_use_n = table_get(&guesser->description->mentioned, "n");
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const Statement *statement = given(guesser, STATEMENT_VALUE, kernel->parameters[i].name);
+        if (statement && is_memory(&kernel->parameters[i]) &&
+            (statement->path || (statement->shape.count && !sizes_use_n)))
+            return arena_format(&guesser->session->arena, "n = size(%s%s)", statement->name,
+                                dimensions > 1 ? ", 0" : "");
+    }
+    return usual[dimensions - 1];
+}
+
 static void guess_launch(Guesser *guesser, const ocl2c_kernel *kernel, const char *source)
 {
-    static const char *const sides[] = {"n = 1048576", "n = 1024", "n = 128"};
     static const char *const ranges[] = {"global n", "global n, n", "global n, n, n"};
     static const char *const groups[] = {"local 64", "local 16, 16", "local 4, 4, 4"};
     const Statement *range = given(guesser, STATEMENT_GLOBAL, "");
@@ -96,7 +110,7 @@ static void guess_launch(Guesser *guesser, const ocl2c_kernel *kernel, const cha
                                                      : range->values.count;
     const bool has_side = !range || table_get(&guesser->description->mentioned, "n");
     if (has_side && !given(guesser, STATEMENT_VALUE, "n"))
-        guess(guesser, sides[dimensions - 1]);
+        guess(guesser, guess_side(guesser, kernel, dimensions));
     if (!range)
         guess(guesser, ranges[dimensions - 1]);
     const bool sees_groups = (kernel->flags & OCL2C_KERNEL_SEES_GROUPS) || takes_local_memory(kernel);

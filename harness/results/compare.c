@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_SCALED_ULP = 16, LEAST_EXPONENT = -1074, EXPONENTS = 2100 };
+enum { DEFAULT_SCALED_ULP = 16, LEAST_EXPONENT = -1074, EXPONENTS = 2100, SIZE_CLASSES = 32 };
 
 typedef struct Difference {
     size_t element;
@@ -26,6 +26,7 @@ typedef struct Survey {
     double scale;
     size_t values;
     Tally unequal, beyond;
+    size_t by_size[SIZE_CLASSES]; /* differences, by the logarithm of their size */
     bool has_unequal_integers;
 } Survey;
 
@@ -87,6 +88,11 @@ static bool measure(const Survey *survey, Scalar scalar, Difference *difference)
            distance <= tolerance->absolute || distance <= tolerance->relative * magnitude;
 }
 
+static int size_class(double size)
+{
+    return ilogb(fmin(fmax(size, 1), ldexp(1, SIZE_CLASSES - 1)));
+}
+
 static void count_in(Tally *tally, const Difference *difference)
 {
     if (tally->count++ == 0)
@@ -110,6 +116,7 @@ static void survey_element(Survey *survey, size_t element)
         if (!measure(survey, scalar, &difference))
             count_in(&survey->beyond, &difference);
         count_in(&survey->unequal, &difference);
+        survey->by_size[size_class(difference.size)]++;
         survey->has_unequal_integers |= scalar.kind != 'f';
     }
 }
@@ -201,13 +208,17 @@ static const char *describe(const Survey *survey, const Difference *difference, 
                         spell(arena, scalar, difference->reference), apart);
 }
 
-/* Rounding leaves most of the digits alone, and a large one has smaller ones beside it. */
+/* Rounding leaves half the digits alone, and where it grows large it does so in many values. */
 static bool looks_like_rounding(const Survey *survey)
 {
+    enum { NEARBY_CLASSES = 4, ENOUGH_COMPANY = 8 };
     const Difference *worst = &survey->unequal.worst;
     const Scalar scalar = survey->argument->array.element.components.items[worst->component].scalar;
+    size_t company = 0;
+    for (int i = size_class(worst->size); i >= 0 && i >= size_class(worst->size) - NEARBY_CLASSES; i--)
+        company += survey->by_size[i];
     return !survey->has_unequal_integers && worst->size <= ldexp(1, precision_of(scalar) / 2) &&
-           (worst->size <= DEFAULT_SCALED_ULP || survey->unequal.count > 1);
+           (worst->size <= DEFAULT_SCALED_ULP || company >= ENOUGH_COMPANY);
 }
 
 static const char *explain(const Survey *survey, bool passes)

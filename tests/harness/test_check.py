@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from desk import HEADER, POCL, SAXPY, needs_pocl
 
@@ -79,7 +78,7 @@ def test_stores_outside_a_buffer_are_caught(desk, place, message):
     assert message in desk.prebuilt("check", description, "--device", "none", status=2)
 
 
-ONE_UP = float(np.nextafter(np.float32(1), 2))
+ONE_UP = 1 + 2**-23
 
 
 @pytest.mark.parametrize(

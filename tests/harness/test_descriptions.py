@@ -146,7 +146,7 @@ def test_utf16_is_named(desk):
 def test_a_bare_kernel_runs_with_no_driver(desk):
     desk.write("saxpy.cl", SAXPY)
     np.save(desk.folder / "x values.npy", np.arange(5, dtype=np.float32))
-    desk.ocl2c("run", "saxpy.cl", "x=x values.npy", "n=size(x)", "y[n]=1", "a=2", OCL_ICD_VENDORS="/dev/null")
+    desk.ocl2c("run", "saxpy.cl", "x=x values.npy", "y[n]=1", "a=2", OCL_ICD_VENDORS="/dev/null")
     assert desk.result("y").tolist() == [1, 3, 5, 7, 9]
 
 

@@ -34,7 +34,8 @@ def rows(desk):
 )
 def test_a_broken_driver_costs_one_row(desk, broken, fault, reason):
     timeout = ("--timeout", "2") if fault == "hang" else ()
-    assert reason in desk.prebuilt("bench", COPY, *QUICK, "--driver", f"odd={broken}", *timeout, FAULT=fault)
+    printed = desk.prebuilt("bench", COPY, *QUICK, "--sweep=n", "--driver", f"odd={broken}", *timeout, FAULT=fault)
+    assert printed.count(reason) == 1
     assert (rows(desk)["ocl2c"]["status"], rows(desk)["odd"]["status"]) == ("ok", "failed")
 
 

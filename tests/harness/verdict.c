@@ -73,6 +73,13 @@ START_TEST(noise_is_no_win)
     ck_assert_ptr_nonnull(strstr(verdict.text, "level with ocl2c"));
 }
 
+START_TEST(great_noise_is_not_called_level)
+{
+    add_size(1000, 10, 30, 5);
+    benchmark.measurements.items[0].timing.phases[PHASE_LAUNCH].high = 100;
+    ck_assert_ptr_nonnull(strstr(judge().text, "On resident data it is too noisy to tell"));
+}
+
 START_TEST(a_wrong_result_is_no_win)
 {
     add_size(10, 10, 1, 1);
@@ -90,6 +97,7 @@ int main(void)
     tcase_add_test(tests, resident_launches_repay_the_copies);
     tcase_add_test(tests, a_slower_kernel_never_repays);
     tcase_add_test(tests, noise_is_no_win);
+    tcase_add_test(tests, great_noise_is_not_called_level);
     tcase_add_test(tests, a_wrong_result_is_no_win);
     Suite *suite = suite_create("verdict");
     suite_add_tcase(suite, tests);
