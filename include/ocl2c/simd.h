@@ -109,6 +109,17 @@ typedef double f64 __attribute__((may_alias, aligned(1)));
 
 #define OCL2C_COLD OCL2C_FUNCTION __attribute__((noinline, cold))
 
+#ifdef __clang__
+
+#define OCL2C_VECTORISE_LOOPS
+
+#else
+
+/* At -O2, GCC leaves alone a loop whose length it doesn't know. */
+#define OCL2C_VECTORISE_LOOPS __attribute__((optimize("vect-cost-model=dynamic")))
+
+#endif
+
 #ifdef __OPTIMIZE__
 
 #define OCL2C_INLINE OCL2C_FUNCTION inline __attribute__((always_inline))

@@ -17,6 +17,7 @@ typedef struct Estimator {
 typedef struct Context {
     double scalar, vector; /* weights */
     bool is_masked, in_loop;
+    const Node *counter; /* of the innermost loop, if it is counted */
 } Context;
 
 static bool is_on_stack(const Node *root)
@@ -72,7 +73,13 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     Stride stride = stride_of(estimator->strides, access->operands[0]);
     int bytes = scalar_bytes(accessed_type(access)), rows = estimator->function->row_dimension;
     bool is_dense = reach == REACH_STRIDED && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
-    double per_lane = (reach == REACH_SCATTERED ? 2.5 : 1.5) * (context.is_masked ? 1.5 : 1) / (run ? run->length : 1);
+    int together = !run ? 1 : run->length * bytes > 16 ? 16 / bytes : run->length;
+    double per_lane = ((reach == REACH_SCATTERED ? 2.5 : 1.5) + (access->op == OP_STORE)) * (context.is_masked ? 1.5 : 1) / together;
+    if (reach >= REACH_STRIDED && !is_dense && context.counter) {
+        cost->walks_rows = true;
+        cost->stores_rows |= access->op == OP_STORE && walks_with(estimator->function, access, context.counter);
+    }
+    cost->loads_runs |= reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && run && run->length == LONGEST_RUN;
     cost->has_private_array |= is_on_stack(root_of(access->operands[0]));
     cost->by_bytes[bytes] += context.vector;
     if (reach == REACH_CONTIGUOUS)
@@ -130,7 +137,8 @@ static void add_loop(Estimator *estimator, Node *loop, Context context)
     Cost *cost = &estimator->cost;
     CountedLoop counted;
     bool is_small = count_nodes(loop->body) <= LARGEST_MEASURED_LOOP;
-    int trips = is_small && match_counted_loop(loop, &counted) ? constant_trips(&counted, 256) : -1;
+    context.counter = is_small && match_counted_loop(loop, &counted) ? counted.read : NULL;
+    int trips = context.counter ? constant_trips(&counted, 256) : -1;
     cost->has_loop = context.in_loop = true;
     cost->has_open_loop |= trips < 0;
     if (context.vector < heaviest_weight) {
@@ -180,5 +188,9 @@ Cost estimate_cost(const Function *function, const Strides *strides, Run *const 
 {
     Estimator estimator = {.function = function, .strides = strides, .runs = runs};
     add_block(&estimator, block, (Context){.scalar = 1, .vector = 1});
-    return estimator.cost;
+    /* The C compiler finds vectors inside one work-item that updates a row, or many values, element by element. */
+    Cost *cost = &estimator.cost;
+    cost->has_inner_vectors = cost->stores_rows || (cost->loads_runs && cost->carried >= 2 * LONGEST_RUN);
+    cost->scalar /= cost->has_inner_vectors ? 3 : 1;
+    return *cost;
 }

@@ -16,6 +16,8 @@ typedef struct Cost {
     int nodes;
     int carried;           /* the most vectors that go round an innermost loop */
     bool has_loop, has_open_loop, diverges, has_divergent_loop, has_private_array;
+    bool walks_rows;                 /* in a loop, each lane has a stream of memory to itself */
+    bool stores_rows, loads_runs, has_inner_vectors;
     const Node *spin;      /* an access in a loop that may wait for another work-item */
 } Cost;
 

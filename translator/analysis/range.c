@@ -1,7 +1,9 @@
 #include "analysis/range.h"
 
+#include "ir/constant.h"
 #include "ir/edit.h"
 
+#include <math.h>
 #include <ocl2c/kernel.h>
 
 typedef struct Interval {
@@ -105,6 +107,35 @@ static Interval binary_interval(const Node *node, Interval a, Interval b)
     }
 }
 
+/* Bounds on a float that is no NaN; NaN where there are none. */
+typedef struct Extent {
+    double low, high;
+} Extent;
+
+/* Enough to see through `(int)(clamp(x, 0, 1) * size)`. */
+static Extent extent_of(const Node *node, int depth)
+{
+    const Node *right = node->operand_count == 2 ? node->operands[1] : NULL;
+    if (depth == 0 || !right || right->op != OP_CONSTANT || !has_trait(node, PURE) || !isfinite(float_value(right)))
+        return (Extent){NAN, NAN};
+    Extent left = extent_of(node->operands[0], depth - 1);
+    double number = float_value(right);
+    switch (node->op) {
+    case OP_MAX: return (Extent){fmax(left.low, number), isnan(left.high) ? INFINITY : fmax(left.high, number)};
+    case OP_MIN: return (Extent){isnan(left.low) ? -INFINITY : fmin(left.low, number), fmin(left.high, number)};
+    case OP_ADD: return (Extent){left.low + number, left.high + number};
+    case OP_MUL: return number > 0 ? (Extent){left.low * number, left.high * number} : (Extent){NAN, NAN};
+    default: return (Extent){NAN, NAN};
+    }
+}
+
+static Interval truncated_interval(const Node *value)
+{
+    Extent extent = extent_of(value, 4);
+    bool is_modest = extent.low > -0x1p16 && extent.high < 0x1p16; /* so that rounding moves it by less than one */
+    return is_modest ? (Interval){(int)extent.low - 1, (int)extent.high + 1} : unknown;
+}
+
 /* The result before it wraps. */
 static Interval mathematical_interval(const Function *function, Node *node)
 {
@@ -114,6 +145,8 @@ static Interval mathematical_interval(const Function *function, Node *node)
     }
     if (node->op == OP_QUERY)
         return query_interval(function, node);
+    if (node->op == OP_CONVERT && is_float(node->operands[0]->type) && !is_vector(node))
+        return truncated_interval(node->operands[0]);
     if (node->op == OP_LANE_COUNT)
         return (Interval){2, 64};
     if (!has_trait(node, PURE) || node->operand_count == 0 || node->op == OP_CALL_MATH || is_vector(node) ||

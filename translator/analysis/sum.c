@@ -142,6 +142,15 @@ Scalar accessed_type(const Node *access)
     return access->op == OP_STORE ? access->operands[1]->type : access->type;
 }
 
+bool walks_with(const Function *function, const Node *access, const Node *counter)
+{
+    Sum address = sum_of_address(function, access->operands[0]);
+    for (int i = 0; i < address.count; i++)
+        if (address.terms[i].value == counter)
+            return address.terms[i].factor == scalar_bytes(accessed_type(access));
+    return false;
+}
+
 static bool roots_may_overlap(const Function *function, const Node *a, const Node *b)
 {
     const KernelParameter *first = kernel_parameter(function, a), *second = kernel_parameter(function, b);

@@ -37,6 +37,8 @@ Space accessed_space(const Function *function, const Node *access);
 bool may_overlap(const Function *function, const Node *a, const Node *b);
 /* Whether a node inside `block` may write what `access` touches. */
 bool may_be_written(const Function *function, const Node *access, const Block *block);
+/* Whether the address moves on by one element as `counter` does by one. */
+bool walks_with(const Function *function, const Node *access, const Node *counter);
 Scalar accessed_type(const Node *access);
 
 #endif

@@ -87,7 +87,7 @@ static void write_kernel_start(Writer *writer, const char *name, bool is_fallbac
     const Function *function = writer->function;
     bool uses_group = false, uses_arguments = false;
     write_line(writer, "%s void %s(const ocl2c_group *group, const ocl2c_argument *arguments)",
-               is_fallback ? "OCL2C_COLD" : "OCL2C_FUNCTION", name);
+               is_fallback ? "OCL2C_COLD" : function->has_inner_vectors ? "OCL2C_FUNCTION OCL2C_VECTORISE_LOOPS" : "OCL2C_FUNCTION", name);
     write_line(writer, "{");
     writer->depth++;
     for (int i = 0; i < function->parameters.count; i++) {
@@ -159,7 +159,7 @@ static void write_function(Writer *writer, const Function *function, const char 
     const char *name = claim_global_name(writer, format(writer, "%s%s", wanted_name, writer->section.suffix));
     APPEND(writer->arena, writer->section.functions, (NamedFunction){function, name});
     writer->function = function;
-    writer->layout = lay_out_function(writer->arena, function);
+    writer->layout = lay_out_function(writer->arena, function, writer->module->compilation->options.line_directives);
     writer->local_object_names = NEW_ARRAY(writer->arena, const char *, function->objects.count);
     writer->commented_line = function->location.line;
     writer->label_count = 0;

@@ -2,13 +2,14 @@
 
 #include "analysis/liveness.h"
 
-enum { LONGEST_EXPRESSION = 12 };
+enum { LONGEST_EXPRESSION = 10 };
 
 typedef struct Planner {
     const Function *function;
     Layout layout;
     int *writes_before;   /* by position */
     int *next_assignment; /* by variable id, during the walk back */
+    bool keeps_lines;
 } Planner;
 
 Scalar element_of(const Type *type)
@@ -101,7 +102,7 @@ static void measure(Planner *planner, const Node *node)
     NodeLayout *layout = layout_of(planner, node);
     for (;;) {
         NodeLayout *largest = NULL;
-        layout->size = is_trivial(node) || node->op == OP_GET || node->op == OP_SPLAT || node->op == OP_SET ? 0 : 1;
+        layout->size = is_trivial(node) || node->op == OP_GET || node->op == OP_SPLAT || node->op == OP_SET ? 0 : op_info[node->op].symbol || node->op == OP_OFFSET ? 1 : 2;
         for (int i = 0; i < node->operand_count; i++) {
             NodeLayout *operand = layout_of(planner, node->operands[i]);
             if (operand->uses > 1 || node->operands[i]->name)
@@ -118,8 +119,10 @@ static void measure(Planner *planner, const Node *node)
 static bool can_wait_until(const Planner *planner, const Node *node, int position)
 {
     int own = layout_of(planner, node)->position;
-    if (is_pure(node) || position == own + 1)
+    if (is_pure(node) || (position == own + 1 && !planner->keeps_lines))
         return true;
+    if (planner->keeps_lines && node->location.line != layout_of(planner, node)->first_user->location.line)
+        return false;
     return !has_effect(node) && planner->writes_before[position] == planner->writes_before[own];
 }
 
@@ -219,12 +222,12 @@ static void place_declarations(Planner *planner, Arena *arena)
     }
 }
 
-Layout lay_out_function(Arena *arena, const Function *function)
+Layout lay_out_function(Arena *arena, const Function *function, bool keeps_lines)
 {
     Planner planner = {function,
                        {NEW_ARRAY(arena, NodeLayout, function->node_count), NEW_ARRAY(arena, VariableLayout, function->variables.count)},
                        NEW_ARRAY(arena, int, function->node_count + 1),
-                       NEW_ARRAY(arena, int, function->variables.count)};
+                       NEW_ARRAY(arena, int, function->variables.count), keeps_lines};
     for (int i = 0; i < function->parameters.count; i++) {
         const Type *type = function->is_kernel ? function->signature.items[i].type : NULL;
         layout_of(&planner, function->parameters.items[i])->pointee =

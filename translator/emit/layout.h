@@ -41,7 +41,8 @@ typedef struct Layout {
     VariableLayout *variables;
 } Layout;
 
-Layout lay_out_function(Arena *arena, const Function *function);
+/* With `keeps_lines`, a load joins no statement of another source line, where a debugger would misplace it. */
+Layout lay_out_function(Arena *arena, const Function *function, bool keeps_lines);
 /* The one scalar type that makes up `type`, or U8. */
 Scalar element_of(const Type *type);
 /* Whether an OFFSET moves by whole elements. */

@@ -125,7 +125,7 @@ static Node *lower_short_circuit(Lowering *lowering, Op op, const Cursors *opera
     Node *first = lower_condition(lowering, operands->items[0]);
     if (first->op == OP_CONSTANT)
         return (first->bits != 0) == (op == OP_OR) ? first : lower_condition(lowering, operands->items[1]);
-    Variable *holds = add_variable(lowering->arena, builder->function, op == OP_AND ? "both" : "either", BOOL);
+    Variable *holds = add_variable(lowering->arena, builder->function, op == OP_AND ? NULL : NULL, BOOL);
     build_set(builder, holds, first);
     Block *outer =
         enter_block(lowering, build_if(builder, op == OP_AND ? first : build_unary(builder, OP_NOT, first))->body);
@@ -255,11 +255,11 @@ static Value lower_branches(Lowering *lowering, const Cursors *operands, const V
                             const Type *type)
 {
     Builder *builder = lowering->builder;
-    Value result = is_aggregate(type) ? new_temporary(lowering, "chosen", type) : (Value){.type = type};
+    Value result = is_aggregate(type) ? new_temporary(lowering, NULL, type) : (Value){.type = type};
     int width = is_aggregate(type) ? 0 : width_of(type);
     Variable *chosen[MAX_WIDTH];
     for (int i = 0; i < width; i++)
-        chosen[i] = add_variable(lowering->arena, builder->function, "chosen", type->scalar);
+        chosen[i] = add_variable(lowering->arena, builder->function, NULL, type->scalar);
     Node *branch = build_if(builder, truth);
     for (int is_first = 1; is_first >= 0; is_first--) {
         enter_block(lowering, is_first ? branch->body : branch->otherwise);

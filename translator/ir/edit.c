@@ -1,14 +1,14 @@
 #include "ir/edit.h"
 
-void inherit_name(Node *value, const Node *from)
+void inherit_name(Node *value, const char *name)
 {
     if (!value->name && value->parent && value->op != OP_GET)
-        value->name = from->name;
+        value->name = name;
 }
 
 void replace_node(Node *node, Node *value)
 {
-    inherit_name(value, node);
+    inherit_name(value, node->name);
     node->replacement = value;
     remove_node(node);
 }

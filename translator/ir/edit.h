@@ -4,7 +4,8 @@
 
 #include "ir/build.h"
 
-void inherit_name(Node *value, const Node *from);
+/* Names a computed value, unless it has a name. */
+void inherit_name(Node *value, const char *name);
 /* Removes `node`. Its users see `value` once their operands are resolved. */
 void replace_node(Node *node, Node *value);
 void resolve_operands(Node *node);

@@ -213,6 +213,7 @@ struct Function {
     /* Of a kernel's version, for its ocl2c_version. */
     unsigned assumptions;
     bool sees_groups;
+    bool has_inner_vectors; /* the C compiler should try to vectorise its loops */
     int lane_dimension, row_dimension;
     int64_t local_bytes, gang_bytes, item_bytes, cost, tile[3];
     Gang widest_gang;

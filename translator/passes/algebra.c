@@ -161,7 +161,7 @@ static Node *rewrite_conversion(Builder *builder, const Node *node)
     bool narrows = scalar_bytes(value->type) < scalar_bytes(value->operands[0]->type);
     if (only_truncates || (!narrows && is_integer(node->type) && provably_exact(builder->function, value))) {
         if (!narrows)
-            inherit_name(value->operands[0], value);
+            inherit_name(value->operands[0], value->name);
         return build_convert(builder, node->type, value->operands[0]);
     }
     return NULL;
@@ -300,7 +300,7 @@ static Node *rewrite_offset(Builder *builder, const Node *node)
         return build_offset(builder, build_offset(builder, pointer->operands[0], index, node->scale), pointer->operands[1], 1);
     if (index->op == OP_CONVERT && is_integer(index->operands[0]->type) && scalar_bytes(index->type) == 8 &&
         (scalar_bytes(index->operands[0]->type) < 8 || index->type == U64)) {
-        inherit_name(index->operands[0], index);
+        inherit_name(index->operands[0], index->name);
         return build_offset(builder, pointer, index->operands[0], node->scale);
     }
     return NULL;

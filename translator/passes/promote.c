@@ -118,8 +118,6 @@ static void write_part(Builder *builder, Variable *variable, int offset, Node *v
                                     build_integer(builder, whole->type, 8L * offset));
         value = build_binary(builder, OP_OR, kept, placed);
     }
-    if (!value->name && value->parent && value->op != OP_GET)
-        value->name = variable->name;
     build_set(builder, variable, build_bitcast(builder, variable->type, value));
 }
 

@@ -18,10 +18,8 @@ static bool walks_rows(const Strides *strides, const Function *function, const C
         if (node->op != OP_LOAD || stride_of(strides, node).pattern == UNIFORM || accessed_space(function, node) == SPACE_PRIVATE ||
             has_step(stride_of(strides, node->operands[0]), scalar_bytes(node->type)) || scalar_bytes(node->type) < 4)
             continue;
-        Sum address = sum_of_address(function, node->operands[0]);
-        for (int i = 0; i < address.count; i++)
-            if (address.terms[i].value == counted->read && address.terms[i].factor == scalar_bytes(node->type))
-                return !may_be_written(function, node, counted->loop->body);
+        if (walks_with(function, node, counted->read))
+            return !may_be_written(function, node, counted->loop->body);
     }
     return false;
 }

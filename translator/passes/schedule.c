@@ -14,6 +14,7 @@ enum {
     LIGHT_WORK = 60,             /* instructions; the tail of such a region is quicker without masks */
     HUGE_REGION = 1500,          /* nodes; a second copy would cost the C compiler more than masks cost the kernel */
     MOST_UNROLLED_NODES = 700,
+    SMALL_PRIVATE_BYTES = 512,
     MOST_PRIVATE_BYTES = 1 << 17, /* per work-item in a gang */
 };
 
@@ -79,7 +80,7 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
     if (is_constant(end, 1) || (end->op == OP_MIN && is_constant(end->operands[1], 1)))
         return "since only one has work to do";
     if (cost_in_lanes(cost) * TUNE(1) > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
-        return "which costs less than gathering the memory that each one reads or writes";
+        return cost->has_inner_vectors ? "with vectors along its own rows, where the C compiler finds them" : "which costs less than gathering the memory that each one reads or writes";
     return NULL;
 }
 
@@ -87,19 +88,21 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
 static int vectors_for(const Work *work, const Cost *cost)
 {
     int vectors = 1;
+    bool has_any_length = !work->function->sees_groups && work->function->row_dimension < 0;
     if (cost->has_loop)
-        vectors = cost->carried <= 2 ? 4 : cost->carried <= 6 ? 2 : 1;
+        vectors = cost->carried <= 2 ? 4 : cost->carried <= 4 && has_any_length ? 3 : cost->carried <= 6 ? 2 : 1;
     else if (cost->scalar > LIGHT_WORK)
         vectors = 2;
-    if (cost->has_divergent_loop && vectors > 2)
+    /* Lanes wait for the slowest, streams of memory crowd the cache, and 2-D groups are seldom wider than 16. */
+    if (vectors > 2 && (cost->has_divergent_loop || cost->walks_rows || cost->has_private_array ||
+                        (work->function->sees_groups && work->function->row_dimension >= 0)))
         vectors = 2;
-    /* Groups of several dimensions are seldom wider than 16. */
-    if (work->function->sees_groups && work->function->row_dimension >= 0 && vectors > 2)
-        vectors = 2;
+    if (cost->has_private_array && private_bytes(work->function) > SMALL_PRIVATE_BYTES)
+        vectors = 1;
     while (vectors > 1 && (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->per_lane > 2 * cost->per_vector))
         vectors /= 2;
     int VECTORS = vectors;
-    return cost->has_private_array || !is_enabled(work->compilation, "vectors") ? 1 : TUNE(VECTORS);
+    return !is_enabled(work->compilation, "vectors") ? 1 : TUNE(VECTORS);
 }
 
 static Gang gang_for(const Work *work, const Cost *cost)
@@ -161,6 +164,7 @@ bool schedule_regions(Work *work)
         Cost cost = estimate_cost(function, &strides, runs, region->body);
         const char *reason = reason_for_scalar(work, region, &cost);
         region->gang = reason ? (Gang){.vectors = 1, .rows = 1} : gang_for(work, &cost);
+        function->has_inner_vectors |= reason && cost.has_loop && !work->is_scalar;
         Gang *widest = &function->widest_gang;
         if (!reason && region->gang.vectors * region->gang.rows >= widest->vectors * widest->rows)
             *widest = region->gang;

@@ -4,6 +4,8 @@
 #include "analysis/range.h"
 #include "analysis/sum.h"
 
+#include <stdlib.h>
+
 /* The memory of one part. */
 typedef struct Place {
     Access access;
@@ -48,33 +50,65 @@ static Node *split_address(Vectoriser *vectoriser, Node *pointer, int row, NodeL
     return base;
 }
 
-static Place indexed_place(Vectoriser *vectoriser, Node *pointer, int part)
+static int64_t common_scale(NodeList offsets)
+{
+    int64_t common = 0;
+    for (int i = 0; i < offsets.count; i++) {
+        for (int64_t scale = llabs(offsets.items[i]->scale); scale;) {
+            int64_t rest = common % scale;
+            common = scale;
+            scale = rest;
+        }
+    }
+    return common;
+}
+
+static bool sum_fits_32_bits(const Vectoriser *vectoriser, NodeList offsets, int64_t unit)
+{
+    double lowest = 0, highest = 0;
+    for (int i = 0; i < offsets.count; i++) {
+        Range range = range_of(vectoriser->source, offsets.items[i]->operands[1]);
+        double factor = (double)offsets.items[i]->scale / (double)unit;
+        lowest += factor * (double)(factor > 0 ? range.low : range.high);
+        highest += factor * (double)(factor > 0 ? range.high : range.low);
+    }
+    return lowest >= INT32_MIN && highest <= INT32_MAX;
+}
+
+static Node *add_offsets(Vectoriser *vectoriser, NodeList offsets, Scalar type, int64_t unit, int part)
 {
     Builder *builder = &vectoriser->builder;
+    Node *sum = NULL;
+    for (int i = 0; i < offsets.count; i++) {
+        Node *term = build_convert(builder, type, vector_of(vectoriser, offsets.items[i]->operands[1], part));
+        if (offsets.items[i]->scale != unit)
+            term = build_binary(builder, OP_MUL, term, build_splat(vectoriser, build_integer(builder, type, offsets.items[i]->scale / unit)));
+        sum = sum ? build_binary(builder, OP_ADD, sum, term) : term;
+    }
+    return sum;
+}
+
+static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
+{
+    Builder *builder = &vectoriser->builder;
+    Node *pointer = access->operands[0];
     NodeList offsets = {0};
     Node *base = split_address(vectoriser, pointer, part / vectoriser->gang.vectors, &offsets);
     if (!base)
         return (Place){ACCESS_INDEXED64, build_bits(builder, POINTER, 0), build_convert(builder, I64, vector_of(vectoriser, pointer, part)), 0};
     Node *index = offsets.items[0]->operands[1];
-    int64_t scale = offsets.items[0]->scale;
-    bool is_single = offsets.count == 1 && scale == (int32_t)scale;
-    if (is_single && fits_in(vectoriser->source, index, I32))
-        return (Place){ACCESS_INDEXED, base, build_convert(builder, I32, vector_of(vectoriser, index, part)), scale};
-    if (is_single && index->type == U32 && root_of(base)->op != OP_ADDRESS && scale > 0 && scale <= 1024) {
+    int64_t scale = common_scale(offsets);
+    /* The limits on local and private memory, and on the program's own objects, are all below 2 GiB. */
+    bool is_small = root_of(pointer)->op == OP_ADDRESS || accessed_space(vectoriser->source, access) == SPACE_LOCAL;
+    if (scale <= INT32_MAX && (is_small || sum_fits_32_bits(vectoriser, offsets, scale)))
+        return (Place){ACCESS_INDEXED, base, add_offsets(vectoriser, offsets, I32, scale, part), scale};
+    if (offsets.count == 1 && index->type == U32 && scale == offsets.items[0]->scale && scale <= 1024) {
         /* Indices are signed, so count from the middle of the unsigned range. */
         Node *middle = build_bits(builder, U32, UINT32_C(1) << 31);
         Node *flipped = build_binary(builder, OP_XOR, vector_of(vectoriser, index, part), build_splat(vectoriser, middle));
         return (Place){ACCESS_INDEXED, build_offset(builder, base, middle, scale), build_convert(builder, I32, flipped), scale};
     }
-    if (is_single && index->type == U32 && root_of(base)->op == OP_ADDRESS) /* no object has 2^31 elements */
-        return (Place){ACCESS_INDEXED, base, build_convert(builder, I32, vector_of(vectoriser, index, part)), scale};
-    Node *bytes = NULL;
-    for (int i = 0; i < offsets.count; i++) {
-        Node *term = build_convert(builder, I64, vector_of(vectoriser, offsets.items[i]->operands[1], part));
-        term = build_binary(builder, OP_MUL, term, build_splat(vectoriser, build_integer(builder, I64, offsets.items[i]->scale)));
-        bytes = bytes ? build_binary(builder, OP_ADD, bytes, term) : term;
-    }
-    return (Place){ACCESS_INDEXED64, base, bytes, 0};
+    return (Place){ACCESS_INDEXED64, base, add_offsets(vectoriser, offsets, I64, 1, part), 0};
 }
 
 static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place place, int part)
@@ -120,7 +154,7 @@ static void transfer_row(Vectoriser *vectoriser, Transfer *transfer, int row, bo
         } else {
             transfer_part(vectoriser, transfer,
                           is_affine ? affine_place(vectoriser, transfer, affine_of(vectoriser, pointer, row), vector)
-                                    : indexed_place(vectoriser, pointer, part),
+                                    : indexed_place(vectoriser, leader, part),
                           part);
         }
     }
