@@ -3,9 +3,8 @@
 import re
 
 import numpy as np
-import pytest
-
 import ocl2c
+import pytest
 
 ITEMS = 16
 

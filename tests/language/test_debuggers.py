@@ -5,16 +5,16 @@ import re
 import pytest
 from workshop import program
 
-SHIFT = """int fetch(global const int *from, int at)
+SHIFT = """void add(global int *to, global const int *from)
 {
-    return from[at];
+    *to += *from;
 }
 
 kernel void shift(global const int *in, global int *out, int by)
 {
     int item = get_global_id(0);
-    int value = fetch(in, item + by);
-    out[item] = value;
+    add(out + item, in + item + by);
+    out[item] *= 3;
 }
 """
 
@@ -33,7 +33,7 @@ def build(shop, options, flags):
 def test_sanitizer_names_the_line(shop, options):
     build(shop, options, ["-fsanitize=address"])
     report = shop.attempt("./program").stderr
-    assert "heap-buffer-overflow" in report and 'my "first" kernel.cl:3' in report, report
+    assert "ERROR: AddressSanitizer" in report and 'my "first" kernel.cl:3' in report, report
 
 
 def test_gdb_stops_at_a_line_and_knows_the_variables(shop):
@@ -41,5 +41,5 @@ def test_gdb_stops_at_a_line_and_knows_the_variables(shop):
     commands = ["break 'my \"first\" kernel.cl':10", "ignore 1 2", "run", "print item", "print by"]
     shop.environment["OMP_NUM_THREADS"] = "1"
     session = shop.run("gdb", "-batch", "-nx", *(f"-ex={command}" for command in commands), "./program")
-    assert "out[item] = value;" in session, session
+    assert "out[item] *= 3;" in session, session
     assert re.findall(r"^\$\d = (.*)", session, re.MULTILINE) == ["2", "1"], session

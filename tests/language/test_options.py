@@ -1,9 +1,8 @@
 """Build options and extensions that change what a program computes."""
 
 import numpy as np
-import pytest
-
 import ocl2c
+import pytest
 
 
 def results(source, options="", count=4):
@@ -47,7 +46,7 @@ def test_clang_extensions():
         int4 v = (int4)(1, 2, 3, 4 + *out);
         v[*out + 1] = 20;
         out[1] = v.wzyx[*out + 2] + (v * 2)[3];
-        out[2] = __builtin_shufflevector(v, -v, 7, 1).x + __builtin_convertvector(v, float4).y / 8;
+        out[2] = __builtin_shufflevector(v, -v, 7, 1)[0] + __builtin_convertvector(v, float4).y / 8;
         out[3] = __builtin_expect(v.x, 1) + __builtin_choose_expr(0, 10, 20) + sizeof __func__ + __func__[*out];
     }"""
     assert results(source) == [0, 28, -1, 23 + ord("k")]
@@ -55,6 +54,21 @@ def test_clang_extensions():
 
 @pytest.mark.parametrize("options", ["", "-cl-std=CL2.0 -cl-uniform-work-group-size"])
 def test_groups_must_be_uniform(options):
-    program = ocl2c.build("kernel void k(global int *out) { out[get_global_id(0)] = get_local_id(0); }", options=options)
+    program = ocl2c.build(
+        "kernel void k(global int *out) { out[get_global_id(0)] = get_local_id(0); }", options=options
+    )
     with pytest.raises(ValueError, match="local"):
         program.k((5,), (2,), np.zeros(5, np.int32))
+
+
+def test_nan_is_a_constant():
+    source = "constant float t[] = {NAN, 1}; kernel void k(global int *out) { *out = isnan(t[*out]); }"
+    assert results(source, count=1) == [1]
+
+
+def test_range_evaluates_its_initialiser_once():
+    source = """kernel void k(global int *out) {
+        int calls = 5, grid[2][3] = {[0 ... 1][1 ... 2] = calls++}, pairs[3][2] = {[0 ... 2] = {1, calls++}};
+        vstore4((int4)(grid[1][0], grid[1][2], pairs[2][1], calls), 0, out);
+    }"""
+    assert results(source) == [0, 5, 6, 7]

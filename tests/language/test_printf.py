@@ -1,7 +1,6 @@
 import numpy as np
-import pytest
-
 import ocl2c
+import pytest
 
 PRINTED = {
     r'"%d|%5i|%-4u|%#x|%o|%c|%%", -x, x, x, x * 100, 8, 64 + x': "-3|    3|3   |0x12c|10|C|%",

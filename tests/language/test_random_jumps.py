@@ -5,9 +5,8 @@ import os
 import random
 
 import numpy as np
-import pytest
-
 import ocl2c
+import pytest
 
 FUNCTIONS, ITEMS, LABELS = 8, 67, 5
 

@@ -212,6 +212,7 @@ static const Type *translate_compound(Unit *unit, CXType type, Location location
         return translate_type(unit, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)), location);
     case CXType_Atomic: return translate_type(unit, clang_Type_getValueType(type), location);
     case CXType_Pointer: return translate_pointer(unit, type, location);
+    case CXType_Vector:
     case CXType_ExtVector: return translate_vector(unit, type, location);
     case CXType_Record: return translate_record(unit, type, location);
     case CXType_ConstantArray:

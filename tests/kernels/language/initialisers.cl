@@ -22,7 +22,7 @@ typedef struct {
 
 constant Record records[] = RECORDS(11);
 constant int first = 3, primes[6] = {2, first, 5, [5] = 13};
-constant float4 weights[2] = {(float4)(1, (float2)(2.5f), -INFINITY), (float4)(1 / 4.0f)}, unknown = NAN;
+constant float4 weights[2] = {(float4)(1, (float2)(2.5f), -INFINITY), (float4)(1 / 4.0f)};
 constant char greeting[] = "a\0\t\"\\\377z", *constant words[] = {"one", greeting + 2, 0};
 constant struct Link {
     constant struct Link *next;
@@ -40,7 +40,7 @@ ROW_KERNEL(static_data)
     for (int i = 0; i < 4; i++)
         PUT(DIGEST(records[i]));
     PUT(records[0].whole + sizeof records);
-    PUT(primes[x % 6] + 100 * isnan(unknown.y));
+    PUT(primes[x % 6]);
     PUT(as_int(weights[x & 1].y) ^ as_int(weights[x & 1].w));
     PUT(greeting[x % sizeof greeting]);
     PUT(words[x % 3] ? words[x % 3][1] : -1);
@@ -61,8 +61,6 @@ ROW_KERNEL(private_data)
     Record copies[2] = {own[2], {.inner = own[0].inner}};
     PUT(DIGEST(copies[x & 1]));
     PUT(((int[]){x, 2, 3})[x % 3] + (Record){.tag = x}.tag);
-    int calls = 0, ranged[2][3] = {[0 ... 1][1 ... 2] = x + calls++}, pairs[3][2] = {[0 ... 2] = {x, calls++}};
-    PUT(ranged[x & 1][x % 3] + pairs[x % 3][1] + 1000 * calls);
     int4 braced = {x, 1, 2, 3};
     PUT(braced.x + braced.w);
     for (int round = 0; round < 2; round++) {
