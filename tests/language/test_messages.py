@@ -60,3 +60,8 @@ def test_macros_claim_only_what_is_there(shop, standard):
     shop.write("k.cl", source + "kernel void k(global int *a) { *a = 1; }\n")
     outcome = shop.attempt("ocl2c", f"-cl-std={standard}", "k.cl")
     assert (outcome.returncode, outcome.stderr) == (0, "")
+
+
+def test_file_name_is_not_read_as_a_trigraph(shop):
+    shop.write("what??-.cl", "int absent(void);\nkernel void k(global int *a) { *a = absent(); }\n")
+    assert shop.error("ocl2c", "what??-.cl").startswith("what??-.cl:2:")

@@ -101,7 +101,8 @@ StringList parser_arguments(Compilation *compilation, bool is_library)
     Arena *arena = &compilation->arena;
     StringList arguments = {0};
     append_device(arena, &arguments, is_library ? LIBRARY_VERSION : language_version(compilation));
-    const char *const words[] = {"-cl-no-stdinc", "-Xclang", "-fdeclare-opencl-builtins", "-fno-spell-checking"};
+    const char *const words[] = {"-cl-no-stdinc", "-Xclang", "-fdeclare-opencl-builtins", "-fno-spell-checking",
+                                 "-fno-trigraphs"};
     append_all(arena, &arguments, words, COUNT_OF(words));
     if (is_library || has_clang_argument(compilation, "-w"))
         APPEND(arena, arguments, "-w");
