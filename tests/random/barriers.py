@@ -36,6 +36,19 @@ def exchange(scope):
     return scope.statement(write, BARRIER, inner.statement(read), grow_block(inner), BARRIER, declares=[name])
 
 
+def tile_product(scope):
+    """The inner loop of a tiled matrix product."""
+    if not (scope.is_converged and scope.tile) or scope.loops > 1 or scope.dimensions < 2:
+        return None
+    value, place = scope.place([scope.tile])
+    name = scope.name("k")
+    term = f"tile[get_local_id(1) * get_local_size(0) + {name}] * tile[{name} * get_local_size(0) + get_local_id(0)]"
+    head = f"{BARRIER}for (int {name} = 0; {name} < min(get_local_size(0), get_local_size(1)); {name}++) "
+    if not value or "tile" in place.text():
+        return None
+    return scope.statement(head, place, f" += {term};\n{BARRIER}", declares=[name])
+
+
 def reduce_or_scan(scope):
     if not (scope.is_converged and scope.tile) or scope.loops > 1:
         return None
@@ -61,7 +74,15 @@ def uneven_loop(scope):
     changes = {"exits": only_returns(scope), "loops": scope.loops + 1}
     together = grow_block(scope.inner([Value("step", name, UNIFORM, weight=8)], is_converged=True, **changes), 2)
     apart = grow_block(scope.inner([Value("step", name, weight=8)], **changes), 2)
-    return scope.statement(start, head + BARRIER, together, "}\n", apart, "}", declares=[name, shared])
+    return scope.statement(
+        start,
+        head + BARRIER,
+        together,
+        scope.rng.choice(["}\n{\n", "} else {\n"]),
+        apart,
+        "}\n}",
+        declares=[name, shared],
+    )
 
 
 def loop_on_flag(scope):
@@ -111,6 +132,7 @@ shared[to] = value;
 MAKERS = {
     lone_barrier: 2,
     exchange: 5,
+    tile_product: 3,
     guarded_phase: 2,
     reduce_or_scan: 1.5,
     uneven_loop: 1,

@@ -39,7 +39,8 @@ def settings(seed, options):
     forced = ["--disable=scalar-choice"] * (rng.random() < 0.8)
     vector = rng.choice(["-O0"] * 15 + ["-O2"])  # optimising would take most of the time
     vector += rng.choice(["", "", "", " -DOCL2C_REGISTER_BYTES=16", " -DOCL2C_REGISTER_BYTES=64"])
-    extra, c_flags = ["--verify", *shlex.split(options.options)], " " + os.environ.get("OCL2C_CFLAGS", "")
+    dialect = rng.choice([[], [], [], ["-cl-std=CL2.0"], ["-g"]])
+    extra, c_flags = ["--verify", *dialect, *shlex.split(options.options)], " " + os.environ.get("OCL2C_CFLAGS", "")
     return {
         "vector": (["--explain", *forced, *extra], vector + c_flags),
         "scalar": (["--scalar", *extra], "-O0" + c_flags),

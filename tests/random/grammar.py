@@ -107,11 +107,24 @@ RULES = {kind: integer_rules(kind) for kind in BITS} | {kind: vector_rules(kind)
 for real, other in (("float", "double"), ("double", "float")):
     RULES[real] = [*real_rules(real), f"({real})$integer", f"({real})$tiny", f"({real})${other}"]
     RULES[real] += [f"($bool ? ${real} : ${real})"] * 2
-RULES["int"] += ["$linear"] * 6 + ["table[$step]", "mul24($tiny, $tiny)", "($int4).y", "as_int($uchar4)"]
+RULES["int"] += ["$linear"] * 6 + [
+    "table[$step]",
+    "table[$slot]",
+    "($int < $int ? $0 : $1)",
+    "mul24($tiny, $tiny)",
+    "($int4).y",
+    "as_int($uchar4)",
+]
 RULES["uint"] += ["bits($float)", "($uint4).w", "abs($linear)", "upsample($ushort, $ushort)"]
 RULES["long"] += ["((long)$int * $int)", "((long)$int + $uint)"] * 2
 RULES["ulong"] += ["bits64($double)", "((ulong)$uint * $uint)"]
-RULES["float"] += ["($float4).z", "($float3).x", "($Record).weight"]
+RULES["float"] += [
+    "($float4).z",
+    "($float3).x",
+    "($float < $float ? $1 : $0)",
+    "as_float(bits($float))",
+    "($Record).weight",
+]
 RULES["int4"] += ["($float4 < $float4)", "($uint4 != $uint4)", "convert_int4($uchar4)", "as_int4($ulong2)"]
 RULES["uint4"] += ["convert_uint4($int4)", "shuffle($uint4, $uint4)"]
 RULES["uchar4"] += ["as_uchar4($uint)", "convert_uchar4_sat($int4)", "add_sat($uchar4, $uchar4)"]

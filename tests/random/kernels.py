@@ -2,7 +2,7 @@
 
 import random
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import barriers
 import grammar
@@ -55,6 +55,7 @@ class Kernel:
     tree: Node  # a block of the helper functions, then the body
     ids: tuple  # the names that the body may use, with their declarations
     dimensions: int
+    required_size: list | None
     takes_any_offset: bool
     has_stray_barrier: bool  # undefined in OpenCL, but GPUs and ocl2c let it pass
 
@@ -69,7 +70,8 @@ class Kernel:
         functions = [("passed_on", barriers.PASSED_ON.replace("SPACE", space))]
         functions += [(re.search(r"(\w+)\(", helper)[1], helper) for helper in helpers]
         parameters = ", ".join(text for name, text in PARAMETERS.items() if name in mentions(body))
-        text = f"{needed(functions, body)}kernel void {self.name}({parameters}) {{\n{body}}}"
+        required = self.required_size and f"__attribute__((reqd_work_group_size{(*self.required_size, 1, 1)[:3]}))\n"
+        text = f"{needed(functions, body)}{required or ''}kernel void {self.name}({parameters}) {{\n{body}}}"
         return printed(text.replace("passed_on", self.name + "passed_on"))
 
     def twin_shift(self):
@@ -127,31 +129,45 @@ def id_values(rng, dimensions, sees_groups):
     return [*values, Value("bool", "$guard", COLUMN, weight=8)]
 
 
+def helper_values(scope, name, is_pure):
+    """What a helper function may use beside its parameters: earlier helpers, an id and a buffer."""
+    calls = [value for value in scope.values if value.text.startswith(name[:-1])]
+    if is_pure:
+        return [value for value in calls if "ints)" not in value.text]
+    values = [replace(value, text=value.text.replace("ints)", "input)")) for value in calls]
+    return [*values, Value("tiny", "(int)(get_global_id(0) & 255)"), Value("int", "input[$step]", ASSIGNED)]
+
+
 def grow_helper(scope, name):
-    """A function, and the value that calls it. One that takes a pointer is called only as a statement."""
+    """A function, and the value that calls it. One that writes through a pointer is called only as a statement."""
     rng, growth = scope.rng, scope.growth
-    kinds = [rng.choice(growth.types) for _ in range(rng.randint(1, 3))]
-    names, result = [scope.name("arg") for _ in kinds], rng.choice(growth.types)
-    values = [value for value in scope.values if value.text.startswith(name[:-1])]
-    for kind, parameter in zip(kinds, names, strict=True):
+    form = rng.choice(["pure", "pure", "reads", "writes", "writes"])
+    result = rng.choice(["float", "uint", "double"] if form == "pure" else growth.types)
+    kinds = {scope.name("arg"): kind for kind in [result, *rng.choices(growth.types, k=rng.randint(0, 2))]}
+    values = helper_values(scope, name, form == "pure")
+    for parameter, kind in (kinds | {"(*target)": result} if form == "writes" else kinds).items():
         values += with_parts(Value(kind, parameter, ASSIGNED, writable=True, weight=4, is_private=True))
-    values += [Value("tiny", f"(int)({names[0]} & 63)", ASSIGNED)] * (kinds[0] in grammar.BITS)
-    values += [Value("tiny", "(int)(get_global_id(0) & 255)"), Value("int", "input[$step]", ASSIGNED)]
-    parameters = [f"{kind} {parameter}" for kind, parameter in zip(kinds, names, strict=True)]
-    arguments = [f"${kind}" for kind in kinds]
-    takes_pointer = rng.random() < 0.4
-    if takes_pointer:
-        values += with_parts(Value(result, "(*target)", writable=True, weight=9, is_private=True))
-    leaving = "return;" if takes_pointer else f"return ${result};"
+        values += [Value("tiny", f"(int)({parameter} & 63)", ASSIGNED)] * (kind in grammar.BITS)
+        values += [Value("tiny", f"(whole({parameter}) & 63)", ASSIGNED)] * (kind in ("float", "double"))
+    leaving = "return;" if form == "writes" else f"return ${result};"
     inner = Scope(growth, values, [Exit(leaving)] * 3, depth=1, loops=2)
-    inner.values = [Value(**vars(value) | {"text": value.text.replace("ints)", "input)")}) for value in values]
-    body = statements.grow_block(inner, 4)
-    parameters += [f"{result} *target"] * takes_pointer + ["global const int *input"]
-    head = f"{'void' if takes_pointer else result} {name}({', '.join(parameters)}) {{\n"
-    tail = f"*target = $bool ? *target : ${result};\n}}" if takes_pointer else leaving + "\n}"
-    call = f"{name}({', '.join(arguments + ['@'] * takes_pointer)}, ints)"
-    value = Value(f"takes {result}", call + ";") if takes_pointer else Value(result, call, weight=5)
-    return inner.node("function", head, body, tail, declares=names), value
+    body = block(
+        [*statements.grow_block(inner, 4).children, *(statements.loop(inner) for _ in range(rng.randint(0, 1)))]
+    )
+    parameters, arguments = (
+        [f"{kind} {parameter}" for parameter, kind in kinds.items()],
+        [f"${kind}" for kind in kinds.values()],
+    )
+    parameters += [f"{result} *target"] * (form == "writes") + ["global const int *input"] * (form != "pure")
+    arguments += ["@"] * (form == "writes") + ["ints"] * (form != "pure")
+    head = f"{'void' if form == 'writes' else result} {name}({', '.join(parameters)}) {{\n"
+    first = next(iter(kinds))
+    tail = (
+        f"*target = $bool ? *target : {first};\n}}" if form == "writes" else f"return $bool ? {first} : ${result};\n}}"
+    )
+    call = f"{name}({', '.join(arguments)})"
+    value = Value(f"takes {result}", call + ";") if form == "writes" else Value(result, call, weight=15)
+    return inner.node("function", head, body, tail, declares=kinds), value
 
 
 def observations(scope):
@@ -193,7 +209,7 @@ def some_weights(rng, has_barriers):
 def general_scope(rng, dimensions, has_barriers):
     types = ["uint", *rng.sample(grammar.SCALARS, 3)]
     types += rng.sample([*grammar.VECTORS, "Record", "Record"], rng.choice([0, 0, 1]))
-    growth = Growth(rng, 0, some_weights(rng, has_barriers), types)
+    growth = Growth(rng, 0, some_weights(rng, has_barriers), types, [1, 2, 4, 7, 10, 14])
     growth.has_stray_barrier = has_barriers and rng.random() < 0.12
     outputs, effects = memory.output_values(rng)
     effects += memory.atomic_effects("global", "counters") * (rng.random() < 0.25)
@@ -202,11 +218,20 @@ def general_scope(rng, dimensions, has_barriers):
     return Scope(growth, values, [Exit("return;", has_barriers)], effects, has_barriers, dimensions=dimensions)
 
 
+def dense_scope(rng, dimensions):
+    """For short kernels round long loops, which are cut into strips and run several rows at once."""
+    scope = general_scope(rng, dimensions, False)
+    scope.growth.weights = {memory.walk: 12, statements.assign: 2, statements.loop: 1, statements.branch: 1}
+    scope.growth.types, scope.growth.lengths = ["uint", "float"], [1, 1, 2, 3]
+    scope.values = [value for value in scope.values if "?" not in value.text]
+    return scope
+
+
 def narrow_scope(rng, dimensions):
     weights = {statements.assign: 8, statements.declare: 2, statements.branch: 2, statements.loop: 1}
     guards = [value for value in id_values(rng, dimensions, False) if value.kind in ("guard", "bool")]
     values = ARGUMENT_VALUES + guards + memory.narrow_values(rng)
-    growth = Growth(rng, 0, weights, rng.choice([["uchar"], grammar.NARROW]), is_narrow=True)
+    growth = Growth(rng, 0, weights, rng.choice([["uchar"], grammar.NARROW]), [2, 4, 7], is_narrow=True)
     return Scope(growth, values, [Exit("return;")], dimensions=dimensions)
 
 
@@ -218,10 +243,15 @@ def grow_body(scope):
     elif not scope.is_converged and rng.random() < 0.25:
         body.append(scope.statement(rng.choice(["if ($guard) return;", "if (!($guard && $guard)) return;"])))
     body += [statements.declare(scope) for _ in range(rng.randint(1, 3))]
+    body += [
+        statements.declare(scope, value.kind, value.text)
+        for value in list(scope.values)
+        if re.match(r"k\d+f.*\)$", value.text)
+    ]
     if growth.has_stray_barrier:
         scope.exits.append(Exit("return;"))
         body.append(scope.statement("if ($bool) return;"))
-    growth.statements_left = rng.choice([2, 4, 7] if growth.is_narrow else [1, 2, 4, 7, 10, 14])
+    growth.statements_left = rng.choice(growth.lengths)
     body += statements.grow_block(scope, 30).children
     if scope.is_converged and "barrier" not in block(body).text():
         body.append(barriers.exchange(scope))
@@ -230,16 +260,23 @@ def grow_body(scope):
 
 def grow_kernel(seed):
     rng = random.Random(seed)
-    dimensions, takes_any_offset = rng.choice([1, 1, 1, 2, 2, 3]), rng.random() < 0.2
-    theme = rng.choices(["general", "barriers", "narrow"], [7, 2, 1])[0]
-    scope = narrow_scope(rng, dimensions) if theme == "narrow" else general_scope(rng, dimensions, theme == "barriers")
+    takes_any_offset = rng.random() < 0.2
+    theme = rng.choices(["general", "barriers", "dense", "narrow"], [10, 5, 3, 2])[0]
+    dimensions = rng.choice([1, 2, 2, 2, 3] if theme == "dense" else [1, 1, 1, 2, 2, 3])
+    special = {"dense": dense_scope, "narrow": narrow_scope}.get(theme)
+    scope = special(rng, dimensions) if special else general_scope(rng, dimensions, theme == "barriers")
     ids, helpers = id_declarations(rng, dimensions, takes_any_offset), []
     if theme == "barriers":
         share_tile(scope, ids)
-    for number in range(0 if theme == "narrow" else rng.choice([0, 0, 0, 1, 1, 2])):
+    for number in range(0 if special else rng.choice([0, 0, 1, 1, 2])):
         scope.growth.statements_left = 3
         helper, value = grow_helper(scope, f"k{seed}f{number}")
         helpers.append(helper)
         scope.values.append(value)
     tree = block([*helpers, grow_body(scope)])
-    return Kernel(seed, tree, tuple(ids), dimensions, takes_any_offset, scope.growth.has_stray_barrier)
+    required = (
+        [rng.choice([4, 16, 24, 32]), rng.choice([1, 4]), 2][:dimensions]
+        if theme == "barriers" and rng.random() < 0.2
+        else None
+    )
+    return Kernel(seed, tree, tuple(ids), dimensions, required, takes_any_offset, scope.growth.has_stray_barrier)

@@ -36,6 +36,8 @@ def random_launch(kernel, source, number):
     most = rng.choice([600, 600, 1500, MOST_ITEMS])
     while True:
         sizes, local = random_range(rng, kernel.dimensions, needs_groups)
+        if kernel.required_size:
+            sizes, local = [size * rng.randint(1, 12) for size in kernel.required_size], kernel.required_size
         offsets = [0, 0, 0, 1, 5, 16] + [2**31 - 9, 2**32 - 20, 2**40] * kernel.takes_any_offset
         offset = [rng.choice(offsets) if number else 0 for _ in sizes]
         launch = {"global": sizes, "local": local, "offset": offset, "relative": kernel.takes_any_offset}
@@ -46,7 +48,7 @@ def random_launch(kernel, source, number):
     return launch | {
         **dict(zip(("width", "height", "depth"), inside, strict=True)),
         "rounds": rng.choice([0, 1, 2, 3, 4, 7, 8, 15]),
-        "steps": min(rng.choice([0, 1, 3, 8, 17, 33, 64, 131, 300]), 40000 // total),
+        "steps": min(rng.choice([0, 1, 3, 8, 17, 33, 64, 131, 300]), 100000 // total),
         "divisor": rng.choice([1, 2, 3, 7, 8, 16, 37, 64, 255, 1000, sizes[0]]),
         "bias": rng.randint(-40, 40),
         "limit": rng.choice([-3, 0, 1, total, total - 1, rng.randint(0, total), rng.randint(0, sizes[0])]),

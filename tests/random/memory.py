@@ -38,6 +38,7 @@ INDICES = [
     *["(base + (uint)item) >> 24", "(base + (uint)item) % size", "(uint)(base + item) - base", "(base + item) & 255"],
     *["min((int)item + $step, total - 1)", "max((int)item - $step, 0)", "clamp((int)item + bias, 0, total - 1)"],
     *["(item + $step) & 63", "item & ~3", "item ^ 1", "item >> 1", "(item + $step) % total", "abs((int)item - 9)"],
+    *["item << 1", "(item << 2) + $slot", "item << $slot", "$bool ? item : item + 1", "item | 16", "-(0 - item)"],
     *["item / divisor", "item % divisor", "item / divisor * (divisor + 1) + item % divisor", "item / 3", "item % 24"],
 ]
 UNIFORM_INDICES = [
@@ -160,7 +161,9 @@ def guard(scope):
 # A loop's head round its counter @, and the indices that it makes.
 WALKS = [
     ("for (int @ = 0; @ < steps; @++) {", ["@", "@ * total + item", "item * steps + @", "@ * pitch + x"]),
-    ("for (int @ = 0; @ < steps; @++) {", ["y * steps + @", "@ * pitch + x"]),
+    *[("for (int @ = 0; @ < steps; @++) {", ["y * steps + @", "@ * pitch + x"])] * 3,
+    ("for (int @ = bias & 7; @ < steps; @++) {", ["@ * rows + y", "@ * pitch + x"]),
+    ("for (size_t @ = 0; @ < steps; @++) {", ["@", "@ * total + item"]),
     ("for (uint @ = 0; @ < steps; @++) {", ["@", "@ * total + item"]),
     ("for (int @ = steps - 1; @ >= 0; @--) {", ["@", "item * steps + @", "item + @"]),
     ("for (int @ = 1; @ < steps; @ += 2) {", ["(@ - 1) * total + item", "@ * total + item", "@"]),
@@ -181,10 +184,11 @@ def walk(scope):
     values = [Value("index", f"({index})".replace("@", name), ASSIGNED, weight=60) for index in indices]
     exits = exits_inside(scope, name, ("break", "continue"), False)
     inner = scope.inner(values, exits=exits, loops=3)
-    terms = {"uint": ["uints[$index] * $uint", "$uint"], "float": ["floats[$index] * floats[$index]", "$float"]}
-    terms |= {"uchar": ["bytes[$index]"], "ulong": ["longs[$index]"], "float4": ["points[$index]"]}
-    add = inner.statement(place, f" += {scope.rng.choice(terms[value.kind])};", depends=ANY, depth=0)
-    rest = [grow_block(inner, 2)] if scope.rng.random() < 0.5 else []
+    buffer = {"uint": "uints", "float": "floats", "uchar": "bytes", "ulong": "longs", "float4": "points"}[value.kind]
+    first, second = (f"({value.kind}){buffer}[{index.text}]" for index in (values[-1], scope.pick(values)))
+    term = scope.rng.choice([first, f"{first} * {second}", f"{first} * {second}", f"{first} * ${value.kind}"])
+    add = inner.statement(place, f" += {term};", depends=ANY, depth=0)
+    rest = [grow_block(inner, 2)] if scope.rng.random() < 0.35 else []
     return scope.statement(head.replace("@", name) + "\n", add, "\n", *rest, "}", declares=[name])
 
 

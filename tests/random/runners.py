@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import re
 import signal
+import warnings
 from dataclasses import dataclass
 
 import kernels
@@ -78,11 +79,14 @@ class Driver:
     def __init__(self):
         import pyopencl
 
+        warnings.simplefilter("ignore", pyopencl.CompilerWarning)
         self.cl, self.context = pyopencl, pyopencl.create_some_context(interactive=False)
         self.queue, self.program, self.shared = pyopencl.CommandQueue(self.context), None, []
 
     def build(self, sources, options):
-        self.shared = [source for source in sources if not re.search(r"\b(local|barrier)\b", source)]
+        self.shared = [
+            source for source in sources if not re.search(r"\b(local|barrier|reqd_work_group_size)\b", source)
+        ]
         texts, calls = [], ""
         for source in sources:
             text = source

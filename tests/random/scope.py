@@ -41,6 +41,7 @@ class Growth:
     statements_left: int
     weights: dict  # of each maker of statements
     types: list  # of variables
+    lengths: list  # in statements, to choose from
     numbers: object = field(default_factory=count)
     is_narrow: bool = False  # only bytes and shorts vary
     has_stray_barrier: bool = False  # work-items may return before it

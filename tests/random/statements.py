@@ -21,11 +21,20 @@ def grow_block(scope, most=3):
     return block(statements)
 
 
-def declare(scope, kind=None):
+def declare(scope, kind=None, start=None):
     kind, name, depends = kind or scope.rng.choice(scope.growth.types), scope.name("v"), scope.some_dependence()
-    made = scope.statement(f"{kind} {name} = ${kind};", depends=depends, declares=[name])
+    made = scope.statement(f"{kind} {name} = {start or '$' + kind};", depends=depends, declares=[name])
     scope.values += with_parts(Value(kind, name, depends | ASSIGNED, writable=True, weight=4, is_private=True))
+    if kind in ("uint", "ulong") and not scope.growth.is_narrow and scope.rng.random() < 0.15:
+        byte = scope.rng.choice(["0", "1", "3", "$slot"])
+        scope.values.append(Value("uchar", f"((uchar *)&{name})[{byte}]", writable=True, weight=6))
     return made
+
+
+def declare_table(scope):
+    name, numbers = scope.name("t"), ", ".join(grammar.constant(scope.rng, "uint") for _ in range(16))
+    scope.values.append(Value("uint", f"{name}[$step]", UNIFORM, weight=9))
+    return scope.statement(f"uint {name}[] = {{{numbers}}};", declares=[name])
 
 
 def declare_bounded(scope):
@@ -61,7 +70,7 @@ def declare_pointer(scope):
         return None
     first, name = scope.pick(targets), scope.name("p")
     second = scope.pick([value for value in targets if value.kind == first.kind])
-    text = f"{first.kind} *{name} = $bool ? &{first.text} : &{second.text};"
+    text = f"{first.kind} *{name} = $bool ? &{first.text} : &{second.text};\n*{name} = $bool ? *{name} : ${first.kind};"
     made = scope.statement(text, depends=scope.some_dependence(), declares=[name])
     scope.values += with_parts(Value(first.kind, f"(*{name})", writable=True, weight=3, is_private=True))
     return made
@@ -134,6 +143,7 @@ LOOPS = [
     ("for (int @ = 0; @ < $step; @++) {", "}", ["step", "tiny"], False),
     ("for (int @ = 0; @ < $step; @++) {", "}", ["step", "tiny"], False),
     ("for (int @ = 0; @ < 4; @++) {", "}", ["slot", "step", "tiny"], False),
+    ("for (int @ = $slot; @ < 4; @++) {", "}", ["slot", "step"], False),
     ("#pragma unroll\nfor (int @ = 0; @ < 3; @++) {", "}", ["slot", "step"], False),
     ("for (int @ = $step; @ >= 0; @ -= 2) {", "}", ["step", "tiny"], False),
     ("for (int @ = $slot; @ <= $step; @ += 3) {", "}", ["step", "tiny"], False),
@@ -189,5 +199,6 @@ def jump(scope):
     return scope.statement(entry, bodies[0], f"}}\n{second}: {{\n", bodies[1], again, declares=names)
 
 
-PLAIN = {declare: 3, declare_bounded: 2, declare_array: 1, declare_pointer: 0.4, assign: 12, effect: 2, call: 2}
+PLAIN = {declare: 3, declare_bounded: 2, declare_array: 1, declare_table: 0.3, declare_pointer: 1}
+PLAIN |= {assign: 12, effect: 2, call: 3}
 NESTING = {leave: 3, branch: 4, loop: 3, switch: 0.6, jump: 0.6, assign_inside_expression: 0.3}
