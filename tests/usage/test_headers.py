@@ -85,6 +85,7 @@ AWKWARD = """
 typedef struct { int errno, class, class_, stdin, int32_t, index; } FILE;
 typedef struct { int value; } box;
 struct twice { int value; };
+typedef struct { int value; } LANES;
 __attribute__((noinline)) int twice(int value) { return 2 * value; }
 kernel void new(global FILE *this, int range, int arguments, int EOF, int linux, global box *ocl2c_launch,
                 global struct twice *doubled, global struct { int x; } *box, global int *memcpy)
@@ -92,15 +93,16 @@ kernel void new(global FILE *this, int range, int arguments, int EOF, int linux,
     *memcpy = this->errno + this->class + 10 * this->class_ + range + arguments + EOF + linux + ocl2c_launch->value +
               twice(doubled->value) + box->x;
 }
-kernel void ocl2c(void) {}
+kernel void ocl2c(global LANES *lanes) { lanes[get_global_id(0)].value = 1; }
 """
 
 USE_AWKWARD = """
     FILE_ file = {1, 2, 3, 0, 0, 0};
     box one = {1000};
     new_box other = {2000};
-    int result = 0, four = 4;
-    assert(new_launch(ocl2c_range_1d(1), &file, 100, 100, 100, 100, &one, (void *)&four, &other, &result) == 0);
+    twice four = {4};
+    int result = 0;
+    assert(new_launch(ocl2c_range_1d(1), &file, 100, 100, 100, 100, &one, &four, &other, &result) == 0);
     assert(result == 3441);
 """
 

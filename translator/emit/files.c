@@ -85,18 +85,30 @@ static bool can_include(const char *name)
     return !strpbrk(name, "\"\\\n\r") && !strstr(name, "??");
 }
 
-static void write_entry_points(const Interface *interface, const char *runtime, FILE *out)
+static bool has_name(const char *code, const char *name)
+{
+    for (const char *found = code; (found = strstr(found + 1, name));)
+        if (!strchr(NAME_LETTERS, found[-1]) && !strchr(NAME_LETTERS, found[strlen(name)]))
+            return true;
+    return false;
+}
+
+static void write_entry_points(const Interface *interface, Support support, FILE *out)
 {
     const char *header = interface->module->compilation->options.header;
     fputs("\n#ifdef OCL2C_PLUGIN\n", out);
     write_module(interface, "", out);
-    fputs("#else\n", out);
+    fprintf(out, "#else\n%s%s", support.runtime, *support.runtime ? "\n" : "");
+    /* A struct's public name must not depend on what the code above happens to be called. */
+    for (int i = 0; i < interface->record_names.count; i++)
+        if (has_name(support.code, interface->record_names.items[i]))
+            fprintf(out, "#define %1$s ocl2c_struct_%1$s\n", interface->record_names.items[i]);
     if (header && can_include(basename(header)))
         fprintf(out, "#include \"%s\"\n", basename(header));
     else
         write_declarations(interface, out);
     write_launchers(interface, out);
-    fprintf(out, "%s#endif\n", runtime);
+    fputs("#endif\n", out);
 }
 
 const char *source_file(const Interface *interface, const char *kernels)
@@ -112,7 +124,7 @@ const char *source_file(const Interface *interface, const char *kernels)
     if (compilation->options.mex)
         write_mex_function(interface, support.runtime, out);
     else
-        write_entry_points(interface, support.runtime, out);
+        write_entry_points(interface, support, out);
     return close_text(&compilation->arena, &text);
 }
 

@@ -158,7 +158,7 @@ static const char *define_record(HostTypes *types, const Type *type, const char 
 
     const char *name =
         claim_name(arena, &types->names, arena_format(arena, "%s%s", types->prefix, record.name), is_reserved_name);
-    table_put(arena, &types->type_names, name, types);
+    APPEND(arena, types->record_names, name);
     APPEND(arena, types->definitions, record_definition(&record, type, name, body));
     return name;
 }

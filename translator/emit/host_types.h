@@ -11,9 +11,9 @@
 typedef struct HostTypes {
     Arena *arena;
     const char *prefix;
-    Table names;            /* those taken at file scope */
-    Table type_names;       /* those of them that are structs and unions */
-    StringList definitions; /* each after those that it needs */
+    Table names;             /* those taken at file scope */
+    StringList record_names; /* of the structs and unions */
+    StringList definitions;  /* each after those that it needs */
     Table by_source, layouts;
 } HostTypes;
 

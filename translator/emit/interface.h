@@ -21,7 +21,7 @@ typedef struct Launcher {
 typedef struct Interface {
     const Module *module;
     LIST(Launcher) launchers;
-    StringList type_definitions;
+    StringList type_definitions, record_names;
 } Interface;
 
 const Interface *describe_interface(const Module *module);

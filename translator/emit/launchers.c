@@ -38,7 +38,7 @@ static const char *parameter_type(HostTypes *types, const Type *type, const char
 static const char *claim_parameter_name(HostTypes *types, Table *taken, const char *name)
 {
     const char *claimed = claim_name(types->arena, taken, name, is_reserved_local_name);
-    return table_get(&types->type_names, claimed) ? claim_parameter_name(types, taken, name) : claimed;
+    return table_get(&types->names, claimed) ? claim_parameter_name(types, taken, name) : claimed;
 }
 
 static Launcher describe_launcher(HostTypes *types, const Function *kernel, const char *name, bool is_checked)
@@ -80,22 +80,18 @@ const Interface *describe_interface(const Module *module)
     Interface *interface = NEW(arena, Interface);
     interface->module = module;
     HostTypes types = {.arena = arena, .prefix = options->prefix};
-    for (int i = 0; i < module->objects.count; i++)
-        if (module->objects.items[i]->name)
-            table_put(arena, &types.names, module->objects.items[i]->name, interface);
     for (int i = 0; i < module->functions.count; i++) {
         const Function *function = module->functions.items[i];
         if (function->is_kernel)
             APPEND(arena, interface->launchers,
                    (Launcher){.kernel = function, .name = launcher_name(&types, function)});
-        else
-            table_put(arena, &types.names, function->name, interface);
     }
     for (int i = 0; i < interface->launchers.count; i++) {
         Launcher *launcher = &interface->launchers.items[i];
         *launcher = describe_launcher(&types, launcher->kernel, launcher->name, options->checked);
     }
     interface->type_definitions = types.definitions;
+    interface->record_names = types.record_names;
     return interface;
 }
 

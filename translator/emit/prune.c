@@ -1,11 +1,10 @@
 #include "emit/prune.h"
 
+#include "emit/text.h"
 #include "support/stream.h"
 #include "support/table.h"
 
 #include <string.h>
-
-#define WORD_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 typedef struct Item Item;
 
@@ -41,7 +40,7 @@ static bool starts_with(const char *text, const char *start)
 
 static const char *word_at(Arena *arena, const char *text)
 {
-    return arena_copy(arena, text, strspn(text, WORD_LETTERS));
+    return arena_copy(arena, text, strspn(text, NAME_LETTERS));
 }
 
 /* Past the line and those that continue it. */
@@ -133,7 +132,7 @@ static void keep(Pruner *pruner, Item *item)
     keep(pruner, item->next_alike);
     keep(pruner, item->enclosing);
     for (const char *text = item->code; text < item->end;) {
-        size_t length = strspn(text, WORD_LETTERS);
+        size_t length = strspn(text, NAME_LETTERS);
         if (strncasecmp(text, "ocl2c_", strlen("ocl2c_")) == 0)
             keep_macro(pruner, word_at(pruner->arena, text), text + length);
         text += length ? length : 1;

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
 /* Writes the bytes as a string literal, quotes included. */
 void write_string_literal(FILE *out, const char *bytes, size_t length);
 
