@@ -127,7 +127,7 @@ static void write_fields(Record *record, const Type *type, int64_t base, int dep
     }
     if (type->bytes - end >= layout.alignment)
         write_padding(record, type->kind == TYPE_UNION ? type->bytes : type->bytes - end, depth);
-    fprintf(record->out, "%*s}%s", 4 * (depth - 1), "", layout.is_packed ? " __attribute__((packed))" : "");
+    fprintf(record->out, "%*s}%s", 4 * (depth - 1), "", layout.is_packed ? " __attribute__((__packed__))" : "");
 }
 
 /* Headers may share a struct that they agree on. The macro's value tells whether they do. */
@@ -172,7 +172,7 @@ static const char *define_vector(HostTypes *types, const Type *type)
     table_put(arena, &types->names, name, types);
     int64_t count = type->bytes / scalar_bytes(type->scalar);
     const char *first = count > 4 ? arena_format(arena, "s[%" PRId64 "]", count) : "x";
-    const char *fields = arena_format(arena, "%s %s __attribute__((aligned(%" PRId64 ")))%s",
+    const char *fields = arena_format(arena, "%s %s __attribute__((__aligned__(%" PRId64 ")))%s",
                                       scalar_c_name(type->scalar), first, host_layout(types, type).alignment,
                                       count > 4    ? ""
                                       : count == 4 ? ", y, z, w"
