@@ -17,7 +17,7 @@ _INCLUDE_VARIABLES = ("CPATH", "C_INCLUDE_PATH")
 _UNREPEATABLE = re.compile(rb"__has_include|__DATE__|__TIME__|__TIMESTAMP__")
 _MISSING_LIBRARIES = (
     "The ocl2c command in this package uses the system's libraries, and one is missing. Install the libclang and "
-    "clang of the version named above (on Debian: apt install libclang1-19 clang-19 libjansson4)."
+    "clang of the version named above (on Debian: apt install libclang1-19 clang-19)."
 )
 
 
