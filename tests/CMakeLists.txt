@@ -1,18 +1,18 @@
 # Each unit/*.c is a Check program. Each other folder with a CMakeLists.txt adds its own tests.
 
 # Adds a test whose environment names the command (OCL2C) and the flags that generated C must be built with
-# (OCL2C_CFLAGS). A test marked UNSANITIZED is left out of a sanitizer build.
+# (OCL2C_CFLAGS). A test marked UNSANITIZED is disabled in a sanitizer build.
 function(ocl2c_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test UNSANITIZED "" COMMAND)
-    if(test_UNSANITIZED AND OCL2C_SANITIZE)
-        return()
-    endif()
     list(JOIN OCL2C_SANITIZER_FLAGS " " flags)
     set(environment
         OCL2C=${PROJECT_BINARY_DIR}/bin/ocl2c "OCL2C_CFLAGS=${flags}" OCL2C_CLANG=${OCL2C_CLANG}
         OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1)
     add_test(NAME ${name} COMMAND ${test_COMMAND})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900 SKIP_RETURN_CODE 77)
+    if(test_UNSANITIZED AND OCL2C_SANITIZE)
+        set_tests_properties(${name} PROPERTIES DISABLED TRUE)
+    endif()
 endfunction()
 
 # Runs pytest on a file or folder, named relative to the caller.
