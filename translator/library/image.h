@@ -18,8 +18,8 @@ static uint channel_bytes(int type)
 {
     if ((type == CLK_SIGNED_INT32) | (type == CLK_UNSIGNED_INT32) | (type == CLK_FLOAT))
         return 4;
-    bool narrow = (type == CLK_SNORM_INT8) | (type == CLK_UNORM_INT8) | (type == CLK_SIGNED_INT8) |
-                  (type == CLK_UNSIGNED_INT8);
+    bool narrow =
+        (type == CLK_SNORM_INT8) | (type == CLK_UNORM_INT8) | (type == CLK_SIGNED_INT8) | (type == CLK_UNSIGNED_INT8);
     return narrow ? 1 : 2;
 }
 

@@ -53,7 +53,7 @@ OVERLOAD integer builtin_mad_hi(integer x, integer y, integer z)
 OVERLOAD integer builtin_mad_sat(integer x, integer y, integer z)
 {
     unsigned_integer low = (wrapping)x * (wrapping)y + (wrapping)z;
-    integer high = mul_hi(x, y) + (low < (unsigned_integer)z) - BY_SIGN(z < 0 ? 1 : 0, 0);
+    integer high = mul_hi(x, y) + (low < (unsigned_integer)z) - BY_SIGN((z < 0), 0);
     bool fits = high == BY_SIGN((integer)low >> (WIDTH - 1), 0);
     return fits ? (integer)low : BY_SIGN(high < 0 ? LEAST : GREATEST, GREATEST);
 }

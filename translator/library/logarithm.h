@@ -14,8 +14,8 @@ HELPER real2 split_normal(real x)
 {
     bits shifted = AS_BITS(x) - SQRT_HALF_BITS;
     /* Few CPUs can shift a vector of longs arithmetically, or convert it. */
-    real exponent = BY_TYPE((float)(as_int(shifted) >> 23),
-                            as_double((shifted >> 52) ^ as_ulong(0x1p52 + 2048)) - (0x1p52 + 2048));
+    real exponent =
+        BY_TYPE((float)(as_int(shifted) >> 23), as_double((shifted >> 52) ^ as_ulong(0x1p52 + 2048)) - (0x1p52 + 2048));
     return (real2)(exponent, AS_REAL((shifted & FRACTION_MASK) + SQRT_HALF_BITS) - 1);
 }
 

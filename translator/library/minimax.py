@@ -8,7 +8,6 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.polynomial import Chebyshev, Polynomial
 from numpy.typing import NDArray
 
 Samples = NDArray[Any]
@@ -31,7 +30,8 @@ class Problem(NamedTuple):
 
 
 def between(low: float, high: float) -> Samples:
-    return (low + (high - low) * (1 - np.cos(np.linspace(0.0001, np.pi, 3000))) / 2).astype(np.longdouble)
+    """Denser towards the ends, where a polynomial's error swings fastest."""
+    return np.asarray(low + (high - low) * (1 - np.cos(np.linspace(0.0001, np.pi, 3000))) / 2, np.longdouble)
 
 
 def binade(values: Samples) -> Samples:
@@ -106,15 +106,22 @@ def best_combination(columns: Samples, target: Samples) -> Samples:
     return np.asarray(solution)
 
 
+def chebyshev_basis(count: int, low: float, high: float) -> Samples:
+    """A row of coefficients for each Chebyshev polynomial on the interval. Powers of x are too alike to solve for."""
+    rows = np.eye(count, dtype=np.longdouble)
+    for k in range(1, count):
+        times_x = (2 * np.roll(rows[k - 1], 1) - (low + high) * rows[k - 1]) / (high - low)
+        rows[k] = times_x if k == 1 else 2 * times_x - rows[k - 2]
+    return rows
+
+
 def correction(problem: Problem, coefficients: Samples, first: int) -> Samples:
     """What to add to the coefficients from `first` on. Solving for the residual keeps double precise enough."""
     x = problem.variable
     residual = (problem.target - problem.factor * np.polyval(coefficients[::-1], x)) / problem.unit
-    domain = [float(x.min()), float(x.max())]
-    basis = [Chebyshev.basis(k, domain) for k in range(len(coefficients) - first)]
-    columns = np.stack([term(x) * x**first * problem.factor / problem.unit for term in basis], axis=1)
-    solution = best_combination(columns.astype(float), residual.astype(float))
-    return np.asarray(Chebyshev(solution, domain).convert(kind=Polynomial).coef)
+    basis = chebyshev_basis(len(coefficients) - first, x.min(), x.max())
+    columns = np.stack([np.polyval(row[::-1], x) * x**first * problem.factor / problem.unit for row in basis], axis=1)
+    return np.asarray(best_combination(columns.astype(float), residual.astype(float)) @ basis)
 
 
 def fit(problem: Problem, terms: int, real: type[np.floating[Any]]) -> Samples:
