@@ -159,6 +159,10 @@ static Node *rewrite_conversion(Builder *builder, const Node *node)
     bool only_truncates = is_integer(node->type) && scalar_bytes(node->type) <= scalar_bytes(value->type);
     /* An id stays a 32-bit number on its way to a float. */
     bool narrows = scalar_bytes(value->type) < scalar_bytes(value->operands[0]->type);
+    if (narrows && !only_truncates && !is_signed(value->type) && scalar_bytes(value->operands[0]->type) == 4) {
+        Node *word = value->operands[0], *ones = build_bits(builder, word->type, (UINT64_C(1) << scalar_bits(value->type)) - 1);
+        return build_convert(builder, node->type, build_binary(builder, OP_AND, word, ones));
+    }
     if (only_truncates || (!narrows && is_integer(node->type) && provably_exact(builder->function, value))) {
         if (!narrows)
             inherit_name(value->operands[0], value->name);
@@ -223,6 +227,11 @@ static Node *rewrite_with_literal(Builder *builder, const Node *node, Node *left
         return left;
     if (is_constant(right, -1) && (op == OP_AND || op == OP_OR || op == OP_XOR))
         return op == OP_XOR ? build_unary(builder, OP_NOT, left) : op == OP_AND ? left : right;
+    if (op == OP_AND && (right->bits & (right->bits + 1)) == 0) {
+        Range range = range_of(builder->function, left);
+        if (range.low >= 0 && (uint64_t)range.high <= right->bits)
+            return left;
+    }
     if (is_constant(right, 1) && (op == OP_MUL || op == OP_DIV))
         return left;
     if ((op == OP_DIV || op == OP_REM) && __builtin_popcountll(right->bits) == 1 && (int64_t)right->bits > 0 &&

@@ -15,6 +15,7 @@ typedef struct Narrower {
     int known_nodes;
     int *uses; /* by node id */
     int bytes; /* to narrow to */
+    bool has_long_data; /* lanes will be 64 bits wide anyway */
 } Narrower;
 
 static Pattern pattern_of(const Narrower *narrower, const Node *node)
@@ -74,7 +75,7 @@ static Node *narrow_conversion(const Narrower *narrower, Builder *builder, const
                    ? build_convert(builder, node->type, build_convert(builder, I32, value))
                    : NULL;
     }
-    if (scalar_bytes(node->type) > narrower->bytes || scalar_bytes(value->type) <= narrower->bytes)
+    if (narrower->has_long_data || scalar_bytes(node->type) > narrower->bytes || scalar_bytes(value->type) <= narrower->bytes)
         return NULL;
     Node *narrow = truncated(narrower, builder, value, integer_of(narrower->bytes, false), 0);
     return narrow->op == OP_CONVERT ? NULL : build_convert(builder, node->type, narrow);
@@ -125,7 +126,8 @@ static Node *narrow_node(const Narrower *narrower, Node *node)
         return NULL;
     if (node->op == OP_CONVERT)
         return narrow_conversion(narrower, &builder, node);
-    if (scalar_bytes(type) <= narrower->bytes || (pattern == LINEAR && node->op != OP_DIV && node->op != OP_REM))
+    bool divides = node->op == OP_DIV || node->op == OP_REM;
+    if (scalar_bytes(type) <= narrower->bytes || (!divides && (pattern == LINEAR || narrower->has_long_data)))
         return NULL;
     Node *narrow = narrow_by_range(narrower, &builder, node, integer_of(narrower->bytes, narrower->bytes == 4));
     return narrow ? narrow : narrow_by_range(narrower, &builder, node, integer_of(narrower->bytes, narrower->bytes != 4));
@@ -150,12 +152,14 @@ static bool narrow_to(Work *work, int bytes)
     Function *function = work->function;
     Narrower narrower = {work,
                          find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension),
-                         function->node_count, NEW_ARRAY(work->scratch, int, function->node_count), bytes};
+                         function->node_count, NEW_ARRAY(work->scratch, int, function->node_count), bytes, false};
     NodeList candidates = {0};
     bool is_suited = false, changed = false;
     FOR_EACH_NESTED (node, &function->body) {
         if (node->op == OP_REGION)
             is_suited = bytes == 4 || works_on_small_data(&narrower, node);
+        narrower.has_long_data |= (node->op == OP_GET || node->op == OP_LOAD) && is_integer(node->type) &&
+                                  scalar_bytes(node->type) == 8 && pattern_of(&narrower, node) == VARYING;
         for (int i = 0; i < node->operand_count; i++)
             narrower.uses[node->operands[i]->id]++;
         if (is_suited && has_trait(node, PURE) && node->operand_count && node->op != OP_OFFSET && node->op != OP_CALL_MATH)

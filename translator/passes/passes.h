@@ -38,6 +38,7 @@ bool interchange_loops(Work *work);
 bool unroll_row_walks(Work *work);
 bool rebase_counters(Work *work);
 bool split_at_barriers(Work *work);
+bool move_whole_words(Work *work);
 bool narrow_integers(Work *work);
 bool schedule_regions(Work *work);
 bool place_objects(Work *work);

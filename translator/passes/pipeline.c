@@ -62,6 +62,7 @@ static const Pass version_passes[] = {
     {"barriers", split_at_barriers, 0},
     {"bounds", bound_regions, OPTIONAL},
     {"row-walks", unroll_row_walks, OPTIONAL | FOR_LANES},
+    {"words", move_whole_words, OPTIONAL | FOR_LANES},
     {"narrow", narrow_integers, OPTIONAL | FOR_LANES},
     {"schedule", schedule_regions, 0},
     {"storage", place_objects, 0},

@@ -7,7 +7,7 @@
 
 #include "analysis/loops.h"
 
-enum { MOST_VISITS = 64 };
+enum { MOST_VISITS = 64, LARGEST_COPY = 80 };
 
 typedef enum Guess { RARELY, UNKNOWN, MOSTLY } Guess;
 
@@ -51,15 +51,44 @@ static Guess guess(const Vectoriser *vectoriser, const Node *condition)
     return (left < right) == (condition->op == OP_AND) ? left : right;
 }
 
+static const Block *likely_side(const Vectoriser *vectoriser, const Node *branch)
+{
+    Guess likely = guess(vectoriser, branch->operands[0]);
+    bool is_taken = likely == UNKNOWN ? !ends_in_break(branch->body) && count_nodes(branch->body) >= count_nodes(branch->otherwise)
+                                      : likely == MOSTLY;
+    return is_taken ? branch->body : branch->otherwise;
+}
+
+static bool compares_lines(const Vectoriser *vectoriser, const Node *condition, int *visits)
+{
+    if (lane_stride(vectoriser, condition).pattern != VARYING)
+        return true;
+    if (++*visits > MOST_VISITS || condition->type != BOOL || !has_trait(condition, PURE))
+        return false;
+    for (int i = 0; i < condition->operand_count; i++)
+        if (!compares_lines(vectoriser, condition->operands[i], visits))
+            return false;
+    return true;
+}
+
+const Block *side_worth_a_copy(const Vectoriser *vectoriser, const Node *branch)
+{
+    int visits = 0;
+    if (vectoriser->mask.vectors[0] || !compares_lines(vectoriser, branch->operands[0], &visits) ||
+        !is_enabled(vectoriser->work->compilation, "bets"))
+        return NULL;
+    const Block *side = likely_side(vectoriser, branch);
+    bool touches_memory = contains_op(side, OP_LOAD) || contains_op(side, OP_STORE);
+    return touches_memory && count_nodes(side) <= LARGEST_COPY ? side : NULL;
+}
+
 const Block *bet_on_branch(Vectoriser *vectoriser, const Node *branch)
 {
     if (vectoriser->mask.vectors[0] || !can_bet_on(vectoriser, branch->operands[0]))
         return NULL;
-    Guess likely = guess(vectoriser, branch->operands[0]);
-    bool is_taken = likely == UNKNOWN ? !ends_in_break(branch->body) && count_nodes(branch->body) >= count_nodes(branch->otherwise)
-                                      : likely == MOSTLY;
-    place_bet(vectoriser, in_every_lane(vectoriser, branch->operands[0], is_taken, 0));
-    return is_taken ? branch->body : branch->otherwise;
+    const Block *side = likely_side(vectoriser, branch);
+    place_bet(vectoriser, in_every_lane(vectoriser, branch->operands[0], side == branch->body, 0));
+    return side;
 }
 
 /* Copies a tree of pure nodes, each once. */

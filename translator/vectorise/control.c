@@ -129,9 +129,19 @@ static void widen_masked_side(Vectoriser *vectoriser, const Node *branch, const 
 static void widen_branch(Vectoriser *vectoriser, const Node *branch, Scope scope)
 {
     if (diverges(vectoriser, branch)) {
+        Builder outside = vectoriser->builder;
+        const Block *side = side_worth_a_copy(vectoriser, branch);
+        if (side) {
+            Node *all_agree = in_every_lane(vectoriser, branch->operands[0], side == branch->body, 0);
+            Node *test = build_if(&vectoriser->builder, all_agree);
+            test->is_likely = true;
+            widen_inside(vectoriser, side, test->body, scope);
+            vectoriser->builder = builder_inside(&outside, test->otherwise);
+        }
         widen_masked_side(vectoriser, branch, branch->body, scope);
         if (branch->otherwise->first)
             widen_masked_side(vectoriser, branch, branch->otherwise, scope);
+        vectoriser->builder = outside;
         return;
     }
     Node *result = build_if(&vectoriser->builder, scalar_of(vectoriser, branch->operands[0], 0));

@@ -79,6 +79,8 @@ bool can_bet_on(const Vectoriser *vectoriser, const Node *value);
 void place_bet(Vectoriser *vectoriser, Node *condition);
 /* The side that all lanes are then known to take, or NULL. */
 const Block *bet_on_branch(Vectoriser *vectoriser, const Node *branch);
+/* A short side that all lanes mostly take, and that should have an unmasked copy; or NULL. */
+const Block *side_worth_a_copy(const Vectoriser *vectoriser, const Node *branch);
 /* Adds the bets to the condition of the IF that holds the gang. */
 void test_bets(Vectoriser *vectoriser, Node *gang);
 
