@@ -74,12 +74,14 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     int bytes = scalar_bytes(accessed_type(access)), rows = estimator->function->row_dimension;
     bool is_dense = reach == REACH_STRIDED && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
     int together = !run ? 1 : run->length * bytes > 16 ? 16 / bytes : run->length;
-    double per_lane = ((reach == REACH_SCATTERED ? 2.5 : 1.5) + (access->op == OP_STORE)) * (context.is_masked ? 1.5 : 1) / together;
+    double per_lane =
+        ((reach == REACH_SCATTERED ? 2.5 : 1.5) + (access->op == OP_STORE)) * (context.is_masked ? 1.5 : 1) / together;
     if (reach >= REACH_STRIDED && !is_dense && context.counter) {
-        cost->walks_rows = true;
+        cost->walks_rows |= reach == REACH_STRIDED;
         cost->stores_rows |= access->op == OP_STORE && walks_with(estimator->function, access, context.counter);
     }
-    cost->loads_runs |= reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && run && run->length == LONGEST_RUN;
+    cost->loads_runs |=
+        reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && run && run->length == LONGEST_RUN;
     cost->has_private_array |= is_on_stack(root_of(access->operands[0]));
     cost->by_bytes[bytes] += context.vector;
     if (reach == REACH_CONTIGUOUS)
@@ -88,7 +90,8 @@ static void add_access(Estimator *estimator, const Node *access, Context context
         cost->per_vector += context.vector * (context.is_masked ? 6 : 3);
     else
         cost->per_lane += context.vector * per_lane;
-    if (access->op == OP_LOAD && context.in_loop && rows >= 0 && !(varies(&estimator->strides->divergence, access) >> rows & 1))
+    if (access->op == OP_LOAD && context.in_loop && rows >= 0 &&
+        !(varies(&estimator->strides->divergence, access) >> rows & 1))
         cost->shared_by_rows += context.vector;
 }
 
@@ -99,7 +102,8 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
     bool is_access = node->op == OP_LOAD || node->op == OP_STORE;
     bool adds_to_counter = node->op == OP_ATOMIC && node->atomic <= ATOMIC_SUB &&
                            stride_of(estimator->strides, node->operands[0]).pattern == UNIFORM;
-    bool may_wait = (node->op == OP_ATOMIC && node->atomic >= ATOMIC_EXCHANGE) || (node->op == OP_LOAD && node->is_volatile && node->space != SPACE_LOCAL);
+    bool may_wait = (node->op == OP_ATOMIC && node->atomic >= ATOMIC_EXCHANGE) ||
+                    (node->op == OP_LOAD && node->is_volatile && node->space != SPACE_LOCAL);
     if (may_wait && context.in_loop)
         cost->spin = node;
     cost->scalar += count * context.scalar;

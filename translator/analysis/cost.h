@@ -14,11 +14,11 @@ typedef struct Cost {
     double by_bytes[9];    /* vector operations, by the size of their elements */
     double shared_by_rows; /* vector loads that neighbouring rows of work-items have in common */
     int nodes;
-    int carried;           /* the most vectors that go round an innermost loop */
+    int carried; /* the most vectors that go round an innermost loop */
     bool has_loop, has_open_loop, diverges, has_divergent_loop, has_private_array;
-    bool walks_rows;                 /* in a loop, each lane has a stream of memory to itself */
+    bool walks_rows; /* in a loop, each lane has a stream of memory to itself */
     bool stores_rows, loads_runs, has_inner_vectors;
-    const Node *spin;      /* an access in a loop that may wait for another work-item */
+    const Node *spin; /* an access in a loop that may wait for another work-item */
 } Cost;
 
 /* How the lanes of a LOAD or STORE lie in memory. */

@@ -44,7 +44,8 @@ static Dimensions mask_dimensions(const Solver *solver, const Node *set)
 {
     const Liveness *liveness = &solver->result.liveness;
     Dimensions masked = 0;
-    for (const Block *block = set->parent; block->owner && block->owner->op != OP_REGION; block = block->owner->parent) {
+    for (const Block *block = set->parent; block->owner && block->owner->op != OP_REGION;
+         block = block->owner->parent) {
         const Node *around = block->owner;
         if (around->op != OP_IF) {
             if (is_live(liveness->after[around->id], set->variable))
@@ -108,7 +109,8 @@ static void visit(Solver *solver, const Node *node)
 Divergence find_divergence(Arena *arena, const Function *function)
 {
     Solver solver = {.result = {NEW_ARRAY(arena, Dimensions, function->node_count),
-                                NEW_ARRAY(arena, Dimensions, function->variables.count), find_liveness(arena, function)},
+                                NEW_ARRAY(arena, Dimensions, function->variables.count),
+                                find_liveness(arena, function)},
                      .position = NEW_ARRAY(arena, int, function->node_count),
                      .waits_from = NEW_ARRAY(arena, int, function->node_count)};
     solver.own = used_dimensions(function);

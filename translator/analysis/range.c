@@ -93,7 +93,8 @@ static Interval binary_interval(const Node *node, Interval a, Interval b)
         return (Interval){is_magnitude ? 0 : most(a.low, b.low), most(a.high, b.high)};
     }
     case OP_DIV: return b.low > 0 ? (Interval){least(a.low / b.low, 0), most(a.high / b.low, 0)} : unknown;
-    case OP_REM: return b.low > 0 ? (Interval){a.low < 0 ? 1 - b.high : 0, least(most(a.high, 0), b.high - 1)} : unknown;
+    case OP_REM:
+        return b.low > 0 ? (Interval){a.low < 0 ? 1 - b.high : 0, least(most(a.high, 0), b.high - 1)} : unknown;
     case OP_SHL: return is_count ? product(a, (Interval){(__int128)1 << b.low, (__int128)1 << b.low}) : unknown;
     case OP_SHR:
         return is_count ? (Interval){a.low >> b.low, a.high >> b.low} : (Interval){least(a.low, 0), most(a.high, 0)};
@@ -164,7 +165,8 @@ static Interval mathematical_interval(const Function *function, Node *node)
         return (Interval){least(last.low, other.low), most(last.high, other.high)};
     }
     default:
-        return node->operand_count == 2 ? binary_interval(node, interval_of(function, node->operands[0]), last) : unknown;
+        return node->operand_count == 2 ? binary_interval(node, interval_of(function, node->operands[0]), last)
+                                        : unknown;
     }
 }
 

@@ -49,7 +49,8 @@ static int find_neighbours(const Finder *finder, Node *first, Neighbour *found)
     Sum address = sum_of_address(finder->function, first->operands[0]);
     int count = 1, bytes = scalar_bytes(accessed_type(first)), distance = 0;
     found[0] = (Neighbour){first, 0, 0};
-    for (Node *node = first->next; node && !node->body && count < MOST_NEIGHBOURS && distance++ < FARTHEST_NODE; node = node->next) {
+    for (Node *node = first->next; node && !node->body && count < MOST_NEIGHBOURS && distance++ < FARTHEST_NODE;
+         node = node->next) {
         if (first->op == OP_STORE && blocks_stores(finder, found, count, node))
             break;
         if (node->op != first->op || !is_scattered(finder, node) || accessed_type(node) != accessed_type(first))
@@ -81,7 +82,8 @@ static void start_run(const Finder *finder, Node *first)
         lowest--;
     lowest %= LONGEST_RUN; /* so that a long stretch splits evenly */
     Run *run = NEW(finder->arena, Run);
-    for (const Neighbour *next = NULL; run->length < LONGEST_RUN && (next = neighbour_at(found, count, lowest + run->length));) {
+    for (const Neighbour *next = NULL;
+         run->length < LONGEST_RUN && (next = neighbour_at(found, count, lowest + run->length));) {
         if (first->op == OP_LOAD ? next->order == 0 : next->order >= leading_order) {
             run->leader = next->access;
             run->leader_position = run->length;

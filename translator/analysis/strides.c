@@ -95,8 +95,8 @@ static Stride choose(Stride condition, Stride a, Stride b, Scalar type)
         return varying;
     if (!is_uniform && (a.pattern == UNIFORM || b.pattern == UNIFORM))
         a = b = a.pattern == UNIFORM ? b : a;
-    return linear(a.step, a.is_symbolic || b.is_symbolic || a.step != b.step,
-                  a.is_exact && b.is_exact && type != U64, !is_uniform || a.is_guarded || b.is_guarded);
+    return linear(a.step, a.is_symbolic || b.is_symbolic || a.step != b.step, a.is_exact && b.is_exact && type != U64,
+                  !is_uniform || a.is_guarded || b.is_guarded);
 }
 
 static Stride convert(const Function *function, Node *node, Stride a)

@@ -54,7 +54,8 @@ static void add_scaled(const Function *function, Sum *sum, Node *value, __int128
         add_term(sum, value, (int64_t)factor);
     } else if (value->op == OP_MUL || value->op == OP_SHL) {
         int64_t by = (int64_t)value->operands[1]->bits;
-        add_scaled(function, sum, value->operands[0], factor * (value->op == OP_MUL ? by : INT64_C(1) << by), depth + 1);
+        add_scaled(function, sum, value->operands[0], factor * (value->op == OP_MUL ? by : INT64_C(1) << by),
+                   depth + 1);
     } else {
         add_scaled(function, sum, value->operands[0], value->op == OP_NEG ? -factor : factor, depth + 1);
         if (value->operand_count == 2)
@@ -114,7 +115,8 @@ Node *build_sum(Builder *builder, const Sum *sum)
                 continue;
             Node *term = build_exact(builder, OP_MUL, build_convert(builder, I64, sum->terms[i].value),
                                      build_integer(builder, I64, factor));
-            total = build_exact(builder, sign > 0 ? OP_ADD : OP_SUB, total ? total : build_integer(builder, I64, 0), term);
+            total =
+                build_exact(builder, sign > 0 ? OP_ADD : OP_SUB, total ? total : build_integer(builder, I64, 0), term);
         }
     }
     Node *constant = build_integer(builder, I64, sum->constant);

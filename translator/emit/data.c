@@ -14,8 +14,9 @@ enum { LINE_WIDTH = 112 };
 static const char *nan_literal(Arena *arena, Scalar type, uint64_t bits)
 {
     uint64_t quiet = UINT64_C(1) << (type == F32 ? 22 : 51), payload = bits & (quiet - 1);
-    return arena_format(arena, "%s__builtin_nan%s%s(\"%s\")", bits >> (scalar_bits(type) - 1) ? "-" : "", bits & quiet ? "" : "s",
-                        type == F32 ? "f" : "", payload ? arena_format(arena, "%#" PRIx64, payload) : "");
+    return arena_format(arena, "%s__builtin_nan%s%s(\"%s\")", bits >> (scalar_bits(type) - 1) ? "-" : "",
+                        bits & quiet ? "" : "s", type == F32 ? "f" : "",
+                        payload ? arena_format(arena, "%#" PRIx64, payload) : "");
 }
 
 /* With the fewest digits that read back as the same number. */
@@ -49,7 +50,9 @@ const char *literal(Arena *arena, Scalar type, uint64_t bits)
                             type == I64 && (int64_t)bits > INT32_MAX ? "L" : "");
     bool is_pattern = bits > UINT16_MAX && bits % 1000 != 0;
     return arena_format(arena, is_pattern ? "%#" PRIx64 "%s" : "%" PRIu64 "%s", bits,
-                        type == U32 ? "u" : bits > INT32_MAX ? "UL" : "");
+                        type == U32        ? "u"
+                        : bits > INT32_MAX ? "UL"
+                                           : "");
 }
 
 const char *object_name(Writer *writer, const Object *object)
@@ -76,7 +79,8 @@ static const char *element_at(Writer *writer, const Object *object, int64_t offs
     int64_t left = object->type->bytes - offset;
     uint64_t bits = 0;
     if (relocation)
-        return format(writer, "(u64)((const u8 *)%s + %" PRId64 ")", object_name(writer, relocation->target), relocation->addend);
+        return format(writer, "(u64)((const u8 *)%s + %" PRId64 ")", object_name(writer, relocation->target),
+                      relocation->addend);
     if (object->initial)
         memcpy(&bits, object->initial + offset, (size_t)(left < scalar_bytes(element) ? left : scalar_bytes(element)));
     return literal(writer->arena, element, wrap_bits(element, bits));
@@ -88,16 +92,19 @@ static void write_elements(Writer *writer, const Object *object)
     int64_t end = object->relocations.count || object->initial ? object->type->bytes : 1;
     while (!object->relocations.count && end > 1 && object->initial[end - 1] == 0)
         end--;
-    const Relocation **relocations = NEW_ARRAY(writer->arena, const Relocation *, object->relocations.count ? end / size + 1 : 0);
+    const Relocation **relocations =
+        NEW_ARRAY(writer->arena, const Relocation *, object->relocations.count ? end / size + 1 : 0);
     for (int i = 0; i < object->relocations.count; i++) {
         if (object->relocations.items[i].offset % size)
-            fail(writer->module->compilation, object->location, "a pointer in a packed struct cannot have an initial address");
+            fail(writer->module->compilation, object->location,
+                 "a pointer in a packed struct cannot have an initial address");
         relocations[object->relocations.items[i].offset / size] = &object->relocations.items[i];
     }
     fputs("{", writer->out);
     size_t column = LINE_WIDTH;
     for (int64_t offset = 0; offset < end || offset == 0; offset += size) {
-        const char *text = element_at(writer, object, offset, object->relocations.count ? relocations[offset / size] : NULL);
+        const char *text =
+            element_at(writer, object, offset, object->relocations.count ? relocations[offset / size] : NULL);
         bool wraps = column + strlen(text) + 2 > LINE_WIDTH;
         fprintf(writer->out, "%s%s,", wraps ? "\n    " : " ", text);
         column = (wraps ? 0 : column) + strlen(text) + 2;
@@ -108,8 +115,9 @@ static void write_elements(Writer *writer, const Object *object)
 static void write_declarator(Writer *writer, const Object *object)
 {
     int size = scalar_bytes(stored_element(object));
-    fprintf(writer->out, "static _Alignas(%" PRId64 ") %s%s %s[%" PRId64 "]", object->alignment > size ? object->alignment : size,
-            object->space == SPACE_CONSTANT ? "const " : "", object->is_string ? "char" : scalar_name(stored_element(object)), object_name(writer, object),
+    fprintf(writer->out, "static _Alignas(%" PRId64 ") %s%s %s[%" PRId64 "]",
+            object->alignment > size ? object->alignment : size, object->space == SPACE_CONSTANT ? "const " : "",
+            object->is_string ? "char" : scalar_name(stored_element(object)), object_name(writer, object),
             object->type->bytes ? (object->type->bytes + size - 1) / size : 1);
 }
 

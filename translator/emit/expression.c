@@ -25,7 +25,8 @@ static Expression primary(const char *text)
 
 static Expression cast(Writer *writer, Scalar type, Width width, Expression value)
 {
-    return (Expression){format(writer, "(%s)%s", type_name(writer, type, width), bound(writer, value, UNARY)), UNARY, false};
+    return (Expression){format(writer, "(%s)%s", type_name(writer, type, width), bound(writer, value, UNARY)), UNARY,
+                        false};
 }
 
 static Expression in_full(Writer *writer, Expression value, Scalar type)
@@ -59,7 +60,8 @@ static const char *query_name(const Writer *writer, const Node *query)
 
 Expression use_as_long(Writer *writer, Node *node)
 {
-    bool widens = is_inline(writer, node) && node->op == OP_CONVERT && node->type == I64 && is_integer(node->operands[0]->type);
+    bool widens =
+        is_inline(writer, node) && node->op == OP_CONVERT && node->type == I64 && is_integer(node->operands[0]->type);
     if (widens && scalar_bytes(node->operands[0]->type) < 8)
         node = node->operands[0];
     if (node->op == OP_QUERY && node->query != QUERY_ARGUMENT_BYTES)
@@ -92,8 +94,10 @@ static Expression call(Writer *writer, const char *function, int count, Node *co
 
 static Expression call_vocabulary(Writer *writer, Node *node)
 {
-    const Node *typed = has_trait(node, COMPARES) || (!is_vector(node) && node->operand_count) ? node->operands[0] : node;
-    bool has_scalar_form = node->op == OP_SHL || node->op == OP_SHR || (is_integer(node->type) && (node->op == OP_DIV || node->op == OP_REM));
+    const Node *typed =
+        has_trait(node, COMPARES) || (!is_vector(node) && node->operand_count) ? node->operands[0] : node;
+    bool has_scalar_form = node->op == OP_SHL || node->op == OP_SHR ||
+                           (is_integer(node->type) && (node->op == OP_DIV || node->op == OP_REM));
     Node *scalar = has_scalar_form ? splat_operand(writer, node->operands[1]) : NULL;
     const char *name = format(writer, "%s%s", op_info[node->op].name, scalar ? "_by" : "");
     return call(writer, vocabulary(writer, name, typed->type, typed->width), node->operand_count,
@@ -106,7 +110,8 @@ static bool wraps_in_c(Writer *writer, Node *node)
         return !is_signed(node->type);
     if (scalar_bytes(node->type) < 4) /* which C computes as int */
         return node->op != OP_MUL || node->type != U16;
-    return !is_signed(node->type) || (node->never_overflows && !node->is_speculative) || provably_exact(writer->function, node);
+    return !is_signed(node->type) || (node->never_overflows && !node->is_speculative) ||
+           provably_exact(writer->function, node);
 }
 
 const char *operator_of(Writer *writer, Node *node)
@@ -129,7 +134,10 @@ const char *operator_of(Writer *writer, Node *node)
     case OP_REM: return !is_vector(node) && right && right->bits != 0 && !is_constant(right, -1) ? symbol : NULL;
     case OP_SHL:
     case OP_SHR:
-        return right && right->bits < (uint64_t)scalar_bits(node->type) && (node->op == OP_SHR || !is_signed(node->type)) ? symbol : NULL;
+        return right && right->bits < (uint64_t)scalar_bits(node->type) &&
+                       (node->op == OP_SHR || !is_signed(node->type))
+                   ? symbol
+                   : NULL;
     default: return symbol;
     }
 }
@@ -180,14 +188,17 @@ static const char *operand_text(Writer *writer, const Node *node, int side, Expr
 
 static Expression narrowed(Writer *writer, const Node *node, Expression value)
 {
-    return !is_vector(node) && is_integer(node->type) && scalar_bytes(node->type) < 4 ? cast(writer, node->type, node->width, value) : value;
+    return !is_vector(node) && is_integer(node->type) && scalar_bytes(node->type) < 4
+               ? cast(writer, node->type, node->width, value)
+               : value;
 }
 
 static Expression binary(Writer *writer, Node *node, const char *symbol)
 {
     Expression left = binary_operand(writer, node, 0), right = binary_operand(writer, node, 1);
     bool is_int = left.is_int && right.is_int && !is_vector(node) && node->type != BOOL;
-    if (is_int && (node->type == U64 || node->op == OP_SHL || node->op == OP_SHR || !fits_in(writer->function, node, I32))) {
+    if (is_int &&
+        (node->type == U64 || node->op == OP_SHL || node->op == OP_SHR || !fits_in(writer->function, node, I32))) {
         left = in_full(writer, left, node->type);
         is_int = false;
     }
@@ -195,13 +206,15 @@ static Expression binary(Writer *writer, Node *node, const char *symbol)
         symbol = "-";
         right.text++;
     }
-    const char *text = format(writer, "%s %s %s", operand_text(writer, node, 0, left), symbol, operand_text(writer, node, 1, right));
+    const char *text =
+        format(writer, "%s %s %s", operand_text(writer, node, 0, left), symbol, operand_text(writer, node, 1, right));
     return narrowed(writer, node, (Expression){text, precedence_of(node), is_int});
 }
 
 static Expression prefixed(Writer *writer, const char *symbol, Expression operand)
 {
-    return (Expression){format(writer, "%s%s", symbol, bound(writer, operand, operand.text[0] == '-' ? PRIMARY : UNARY)), UNARY, false};
+    return (Expression){
+        format(writer, "%s%s", symbol, bound(writer, operand, operand.text[0] == '-' ? PRIMARY : UNARY)), UNARY, false};
 }
 
 Expression negated(Writer *writer, Node *condition)
@@ -209,7 +222,8 @@ Expression negated(Writer *writer, Node *condition)
     if (is_inline(writer, condition) && condition->op == OP_NOT)
         return use(writer, condition->operands[0]);
     Op opposite = is_inline(writer, condition) && has_trait(condition, COMPARES) ? opposite_comparison(condition) : 0;
-    return opposite ? binary(writer, condition, op_info[opposite].symbol) : prefixed(writer, "!", use(writer, condition));
+    return opposite ? binary(writer, condition, op_info[opposite].symbol)
+                    : prefixed(writer, "!", use(writer, condition));
 }
 
 static Expression unary(Writer *writer, Node *node)
@@ -217,28 +231,30 @@ static Expression unary(Writer *writer, Node *node)
     if (node->op == OP_NEG && !is_float(node->type) && !wraps_in_c(writer, node))
         return call_vocabulary(writer, node);
     const char *symbol = node->type == BOOL && !is_vector(node) ? "!" : op_info[node->op].symbol;
-    return narrowed(writer, node, prefixed(writer, symbol, in_full(writer, use(writer, node->operands[0]), node->type)));
+    return narrowed(writer, node,
+                    prefixed(writer, symbol, in_full(writer, use(writer, node->operands[0]), node->type)));
 }
 
 static Expression choice(Writer *writer, Node *node)
 {
     const Node *otherwise = constant_in(node->operands[2]);
-    bool is_bit_mask = is_integer(node->type) && otherwise && otherwise->bits == 0 && scalar_bytes(node->type) == node->width.lane_bytes &&
-                       is_inline(writer, node->operands[2]);
+    bool is_bit_mask = is_integer(node->type) && otherwise && otherwise->bits == 0 &&
+                       scalar_bytes(node->type) == node->width.lane_bytes && is_inline(writer, node->operands[2]);
     if (is_vector(node) && !is_bit_mask)
         return call_vocabulary(writer, node);
     Expression condition = use(writer, node->operands[0]);
     if (is_bit_mask)
         return (Expression){format(writer, "%s & %s", cast(writer, node->type, node->width, condition).text,
-                                   bound(writer, binary_operand(writer, node, 1), UNARY)), BITWISE, false};
+                                   bound(writer, binary_operand(writer, node, 1), UNARY)),
+                            BITWISE, false};
     if (is_integer(node->type) && is_constant(node->operands[1], 1) && is_constant(node->operands[2], 0))
         return cast(writer, node->type, node->width, condition);
     Expression sides[2];
     for (int i = 0; i < 2; i++)
         sides[i] = node->type == POINTER ? pointer_to(writer, node->operands[1 + i], pointee_in_c(writer, node))
                                          : in_full(writer, use(writer, node->operands[1 + i]), node->type);
-    const char *text = format(writer, "%s ? %s : %s", bound(writer, condition, LOGICAL), bound(writer, sides[0], LOGICAL),
-                              bound(writer, sides[1], LOGICAL));
+    const char *text = format(writer, "%s ? %s : %s", bound(writer, condition, LOGICAL),
+                              bound(writer, sides[0], LOGICAL), bound(writer, sides[1], LOGICAL));
     return narrowed(writer, node, (Expression){text, CONDITIONAL, false});
 }
 
@@ -252,8 +268,10 @@ static Expression conversion(Writer *writer, Node *node)
     if (value->op == OP_QUERY && node->op == OP_CONVERT)
         return cast(writer, node->type, node->width, primary(query_name(writer, value)));
     bool is_plain = is_vector(node) ? keeps_bits
-                                    : value->type == POINTER || (node->op == OP_CONVERT && (is_float(node->type) || !is_float(value->type)));
-    return is_plain ? cast(writer, node->type, node->width, use(writer, value)) : call(writer, conversion_name(writer, node), 1, &value);
+                                    : value->type == POINTER ||
+                                          (node->op == OP_CONVERT && (is_float(node->type) || !is_float(value->type)));
+    return is_plain ? cast(writer, node->type, node->width, use(writer, value))
+                    : call(writer, conversion_name(writer, node), 1, &value);
 }
 
 static Expression constant(Writer *writer, const Node *node)
@@ -270,7 +288,8 @@ static Expression call_math(Writer *writer, Node *node)
     const char *types = "";
     for (int i = 0; i < node->operand_count; i++)
         types = format(writer, "%s%s%s", types, i ? ", " : "", scalar_c_name(node->operands[i]->type));
-    add_line(writer->arena, &writer->preamble, format(writer, "%s %s(%s);", scalar_c_name(node->type), node->symbol, types));
+    add_line(writer->arena, &writer->preamble,
+             format(writer, "%s %s(%s);", scalar_c_name(node->type), node->symbol, types));
     return call(writer, node->symbol, node->operand_count, node->operands);
 }
 
@@ -294,7 +313,8 @@ Expression compute(Writer *writer, Node *node)
     case OP_CALL_MATH: return call_math(writer, node);
     case OP_FIELD: return primary(format(writer, "%s.field[%d]", use(writer, node->operands[0]).text, node->index));
     case OP_GET_LANE: {
-        const char *lane = format(writer, "%s[%s]", bound(writer, use(writer, node->operands[0]), PRIMARY), use(writer, node->operands[1]).text);
+        const char *lane = format(writer, "%s[%s]", bound(writer, use(writer, node->operands[0]), PRIMARY),
+                                  use(writer, node->operands[1]).text);
         return node->type == BOOL ? (Expression){format(writer, "%s != 0", lane), RELATIONAL, false} : primary(lane);
     }
     default: return call_vocabulary(writer, node);

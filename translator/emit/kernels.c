@@ -24,12 +24,8 @@ static const Target targets[] = {
 };
 
 static const char *const query_fields[QUERY_COUNT] = {
-    [QUERY_GROUP_ID] = "id",
-    [QUERY_LOCAL_SIZE] = "size",
-    [QUERY_ENQUEUED_SIZE] = "enqueued_size",
-    [QUERY_GROUP_COUNT] = "count",
-    [QUERY_GLOBAL_SIZE] = "global_size",
-    [QUERY_GLOBAL_OFFSET] = "global_offset",
+    [QUERY_GROUP_ID] = "id",       [QUERY_LOCAL_SIZE] = "size",         [QUERY_ENQUEUED_SIZE] = "enqueued_size",
+    [QUERY_GROUP_COUNT] = "count", [QUERY_GLOBAL_SIZE] = "global_size", [QUERY_GLOBAL_OFFSET] = "global_offset",
     [QUERY_GROUP_FIRST] = "first",
 };
 
@@ -44,38 +40,44 @@ static void declare_query(Writer *writer, const Node *query)
         return;
     *name = claim_local_name(writer, field ? format(writer, "%s_%c", base, "xyz"[query->index]) : base);
     write_line(writer, "const i64 %s = (i64)%s;", *name,
-               field                               ? format(writer, "group->%s[%d]", field, query->index)
+               field                              ? format(writer, "group->%s[%d]", field, query->index)
                : query->query == QUERY_ITEM_SLOTS ? item_slots
-                                                   : format(writer, "group->%s", base));
+                                                  : format(writer, "group->%s", base));
 }
 
 static void declare_object(Writer *writer, const Object *object)
 {
     const char *element = scalar_name(element_of(object->type));
-    const char *name = writer->local_object_names[object->id] = claim_local_name(writer, object->name ? object->name : "temporary");
+    const char *name = writer->local_object_names[object->id] =
+        claim_local_name(writer, object->name ? object->name : "temporary");
     const char *place = object->space == SPACE_LOCAL ? "group->local_memory" : "group->private_memory";
     int64_t offset = object->storage == STORAGE_ITEM ? writer->function->gang_bytes : object->offset;
     if (object->space == SPACE_PRIVATE && object->storage == STORAGE_STACK) {
         int64_t count = object->type->bytes / scalar_bytes(element_of(object->type));
-        write_line(writer, "_Alignas(%" PRId64 ") %s %s[%" PRId64 "];", object->alignment, element, name, count ? count : 1);
+        write_line(writer, "_Alignas(%" PRId64 ") %s %s[%" PRId64 "];", object->alignment, element, name,
+                   count ? count : 1);
         return;
     }
     if (offset)
         place = format(writer, "%s + %" PRId64, place, offset);
     if (object->storage == STORAGE_ITEM && object->offset)
-        place = format(writer, "%s + %" PRId64 " * %s", place, object->offset, writer->query_names[QUERY_ITEM_SLOTS][0]);
-    write_line(writer, strchr(place, '+') ? "%s *const %s = (%s *)(%s);" : "%s *const %s = (%s *)%s;", element, name, element, place);
+        place =
+            format(writer, "%s + %" PRId64 " * %s", place, object->offset, writer->query_names[QUERY_ITEM_SLOTS][0]);
+    write_line(writer, strchr(place, '+') ? "%s *const %s = (%s *)(%s);" : "%s *const %s = (%s *)%s;", element, name,
+               element, place);
 }
 
 static const char *parameter_name(Writer *writer, const Node *parameter)
 {
-    return writer->layout.nodes[parameter->id].name = claim_local_name(writer, parameter->name ? parameter->name : "parameter");
+    return writer->layout.nodes[parameter->id].name =
+               claim_local_name(writer, parameter->name ? parameter->name : "parameter");
 }
 
 static void declare_argument(Writer *writer, const Node *parameter)
 {
     const NodeLayout *layout = &writer->layout.nodes[parameter->id];
-    const char *type = scalar_name(parameter->type == BOOL ? U8 : parameter->type), *name = parameter_name(writer, parameter);
+    const char *type = scalar_name(parameter->type == BOOL ? U8 : parameter->type),
+               *name = parameter_name(writer, parameter);
     if (parameter->type == POINTER)
         write_line(writer, "%s *const %s = arguments[%d].data;", scalar_name(layout->pointee), name, parameter->index);
     else
@@ -87,7 +89,10 @@ static void write_kernel_start(Writer *writer, const char *name, bool is_fallbac
     const Function *function = writer->function;
     bool uses_group = false, uses_arguments = false;
     write_line(writer, "%s void %s(const ocl2c_group *group, const ocl2c_argument *arguments)",
-               is_fallback ? "OCL2C_COLD" : function->has_inner_vectors ? "OCL2C_FUNCTION OCL2C_VECTORISE_LOOPS" : "OCL2C_FUNCTION", name);
+               is_fallback                   ? "OCL2C_COLD"
+               : function->has_inner_vectors ? "OCL2C_FUNCTION OCL2C_VECTORISE_LOOPS"
+                                             : "OCL2C_FUNCTION",
+               name);
     write_line(writer, "{");
     writer->depth++;
     for (int i = 0; i < function->parameters.count; i++) {
@@ -104,7 +109,8 @@ static void write_kernel_start(Writer *writer, const char *name, bool is_fallbac
         if (object && object->storage == STORAGE_ITEM && object->offset)
             declare_query(writer, &(Node){.query = QUERY_ITEM_SLOTS});
         uses_arguments |= asks_size;
-        uses_group |= (node->op == OP_QUERY && !asks_size) || (object && (object->space == SPACE_LOCAL || object->storage != STORAGE_STACK));
+        uses_group |= (node->op == OP_QUERY && !asks_size) ||
+                      (object && (object->space == SPACE_LOCAL || object->storage != STORAGE_STACK));
     }
     if (!uses_group)
         write_line(writer, "(void)group;");
@@ -118,11 +124,13 @@ static void write_function_start(Writer *writer, const char *name)
     const char *list = NULL;
     for (int i = 0; i < function->parameters.count; i++) {
         const Node *parameter = function->parameters.items[i];
-        const char *declared = declarator(writer, parameter->type, parameter->width, U8, parameter_name(writer, parameter));
+        const char *declared =
+            declarator(writer, parameter->type, parameter->width, U8, parameter_name(writer, parameter));
         list = list ? format(writer, "%s, %s", list, declared) : declared;
     }
     const Variable *result = function->result;
-    bool is_small = count_nodes(&function->body) <= LARGEST_INLINED_FUNCTION && (function->is_library || !contains_op(&function->body, OP_CALL));
+    bool is_small = count_nodes(&function->body) <= LARGEST_INLINED_FUNCTION &&
+                    (function->is_library || !contains_op(&function->body, OP_CALL));
     write_line(writer, "%s %s(%s)", is_small ? "OCL2C_INLINE" : "OCL2C_FUNCTION",
                declarator(writer, result ? result->type : VOID, function->width, U8, name), list ? list : "void");
     write_line(writer, "{");
@@ -132,7 +140,8 @@ static void write_function_start(Writer *writer, const char *name)
             write_line(writer, "(void)%s;", writer->layout.nodes[function->parameters.items[i]->id].name);
     if (result) {
         const char *local = writer->layout.variables[result->id].name = claim_local_name(writer, "result");
-        write_line(writer, "%s = %s;", declarator(writer, result->type, result->width, U8, local), result->width.lane_bytes ? "{0}" : "0");
+        write_line(writer, "%s = %s;", declarator(writer, result->type, result->width, U8, local),
+                   result->width.lane_bytes ? "{0}" : "0");
     }
 }
 
@@ -185,7 +194,9 @@ static const char *assumptions_text(Writer *writer, unsigned assumptions)
     static const struct {
         unsigned flag;
         const char *name;
-    } flags[] = {{OCL2C_ASSUMES_SMALL_IDS, "SMALL_IDS"}, {OCL2C_ASSUMES_FEW_GROUPS, "FEW_GROUPS"}, {OCL2C_ASSUMES_DISJOINT, "DISJOINT"}};
+    } flags[] = {{OCL2C_ASSUMES_SMALL_IDS, "SMALL_IDS"},
+                 {OCL2C_ASSUMES_FEW_GROUPS, "FEW_GROUPS"},
+                 {OCL2C_ASSUMES_DISJOINT, "DISJOINT"}};
     const char *text = NULL;
     for (int i = 0; i < COUNT_OF(flags); i++)
         if (assumptions & flags[i].flag)
@@ -198,16 +209,17 @@ static const char *version_row(Writer *writer, const Function *version, const Ta
     const char *gang[3] = {"1", "1", "1"};
     Gang widest = version->widest_gang;
     if (widest.width.lane_bytes)
-        gang[version->lane_dimension] = format(writer, "%s * %d", named_width(writer, widest.width)->lanes, widest.vectors);
+        gang[version->lane_dimension] =
+            format(writer, "%s * %d", named_width(writer, widest.width)->lanes, widest.vectors);
     if (widest.rows > 1)
         gang[version->row_dimension] = format(writer, "%d", widest.rows);
     return format(writer,
                   "    {.run_group = %s,\n     .assumptions = %s,\n     .cpu = %s,\n"
                   "     .local_bytes = %" PRId64 ", .gang_bytes = %" PRId64 ", .item_bytes = %" PRId64 ",\n"
                   "     .gang = {%s, %s, %s}, .tile = {%" PRId64 ", %" PRId64 ", %" PRId64 "}, .cost = %" PRId64 "},\n",
-                  function_name(writer, version), assumptions_text(writer, version->assumptions), target->cpu, version->local_bytes,
-                  version->gang_bytes, version->item_bytes, gang[0], gang[1], gang[2], version->tile[0], version->tile[1],
-                  version->tile[2], version->cost);
+                  function_name(writer, version), assumptions_text(writer, version->assumptions), target->cpu,
+                  version->local_bytes, version->gang_bytes, version->item_bytes, gang[0], gang[1], gang[2],
+                  version->tile[0], version->tile[1], version->tile[2], version->cost);
 }
 
 static void write_lines(FILE *out, const Lines *lines)
@@ -220,10 +232,13 @@ static void write_versions(Writer *writer, const Function *kernel, const Target 
 {
     for (int i = 0; i < kernel->versions.count; i++) {
         const Function *version = kernel->versions.items[i];
-        bool is_fallback = i > 0 && kernel->versions.items[i - 1]->assumptions & ~OCL2C_ASSUMES_DISJOINT && !version->assumptions;
+        bool is_fallback =
+            i > 0 && kernel->versions.items[i - 1]->assumptions & ~OCL2C_ASSUMES_DISJOINT && !version->assumptions;
         if (is_fallback && *target->suffix)
             continue;
-        const char *kind = is_fallback ? "any_range" : version->assumptions & OCL2C_ASSUMES_DISJOINT ? "disjoint" : "group";
+        const char *kind = is_fallback                                     ? "any_range"
+                           : version->assumptions & OCL2C_ASSUMES_DISJOINT ? "disjoint"
+                                                                           : "group";
         write_function(writer, version, format(writer, "%s_%s", kernel->name, kind), is_fallback);
         const char *row = version_row(writer, version, target);
         *rows = format(writer, *target->suffix ? "%s#ifdef __x86_64__\n%s#endif\n" : "%s%s", *rows ? *rows : "", row);
@@ -253,7 +268,8 @@ static void write_section(Writer *writer, FILE *out, const Target *target, const
 void emit_kernels(const Module *module, FILE *out)
 {
     Arena *arena = &module->compilation->arena;
-    Writer writer = {.module = module, .arena = arena, .object_names = NEW_ARRAY(arena, const char *, module->objects.count)};
+    Writer writer = {
+        .module = module, .arena = arena, .object_names = NEW_ARRAY(arena, const char *, module->objects.count)};
     const char **rows = NEW_ARRAY(arena, const char *, module->functions.count);
     reserve_name(&writer, "group");
     reserve_name(&writer, "arguments");
@@ -268,14 +284,16 @@ void emit_kernels(const Module *module, FILE *out)
     fputs(code, out);
     for (int i = 0; i < module->functions.count; i++)
         if (rows[i])
-            fprintf(out, "static const ocl2c_version ocl2c_versions_%s[] = {\n%s};\n\n", module->functions.items[i]->name, rows[i]);
+            fprintf(out, "static const ocl2c_version ocl2c_versions_%s[] = {\n%s};\n\n",
+                    module->functions.items[i]->name, rows[i]);
 }
 
 /* A call that was too large to inline is taken to print, which costs only a flush. */
 static bool may_print(const Function *kernel)
 {
     FOR_EACH_NESTED (node, &kernel->body)
-        if ((node->op == OP_CALL_C && strcmp(node->symbol, "ocl2c_printf") == 0) || (node->op == OP_CALL && !is_pure(node)))
+        if ((node->op == OP_CALL_C && strcmp(node->symbol, "ocl2c_printf") == 0) ||
+            (node->op == OP_CALL && !is_pure(node)))
             return true;
     return false;
 }

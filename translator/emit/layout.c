@@ -28,7 +28,8 @@ Scalar element_of(const Type *type)
 bool moves_by(const Node *offset, Scalar element)
 {
     const Node *index = offset->operands[1];
-    return (uint64_t)offset->scale * (index->op == OP_CONSTANT ? index->bits : 1) % (unsigned)scalar_bytes(element) == 0;
+    return (uint64_t)offset->scale * (index->op == OP_CONSTANT ? index->bits : 1) % (unsigned)scalar_bytes(element) ==
+           0;
 }
 
 static NodeLayout *layout_of(const Planner *planner, const Node *node)
@@ -51,8 +52,8 @@ static Scalar pointee_of(Planner *planner, const Node *node)
 
 static bool is_cast(const Node *node)
 {
-    return node->op == OP_SPLAT ||
-           (node->op == OP_CONVERT && !is_vector(node) && is_integer(node->type) && is_integer(node->operands[0]->type));
+    return node->op == OP_SPLAT || (node->op == OP_CONVERT && !is_vector(node) && is_integer(node->type) &&
+                                    is_integer(node->operands[0]->type));
 }
 
 /* So short and unchanging that it is repeated at each use. */
@@ -60,7 +61,8 @@ static bool is_trivial(const Node *node)
 {
     if (node->operand_count == 0)
         return has_trait(node, PURE);
-    bool scales_lanes = node->op == OP_MUL && node->operands[0]->op == OP_LANE_COUNT && node->operands[1]->op == OP_CONSTANT;
+    bool scales_lanes =
+        node->op == OP_MUL && node->operands[0]->op == OP_LANE_COUNT && node->operands[1]->op == OP_CONSTANT;
     return !node->name && (scales_lanes || (is_cast(node) && is_trivial(node->operands[0])));
 }
 
@@ -102,7 +104,9 @@ static void measure(Planner *planner, const Node *node)
     NodeLayout *layout = layout_of(planner, node);
     for (;;) {
         NodeLayout *largest = NULL;
-        layout->size = is_trivial(node) || node->op == OP_GET || node->op == OP_SPLAT || node->op == OP_SET ? 0 : op_info[node->op].symbol || node->op == OP_OFFSET ? 1 : 2;
+        layout->size = is_trivial(node) || node->op == OP_GET || node->op == OP_SPLAT || node->op == OP_SET ? 0
+                       : op_info[node->op].symbol || node->op == OP_OFFSET                                  ? 1
+                                                                                                            : 2;
         for (int i = 0; i < node->operand_count; i++) {
             NodeLayout *operand = layout_of(planner, node->operands[i]);
             if (operand->uses > 1 || node->operands[i]->name)
@@ -225,9 +229,11 @@ static void place_declarations(Planner *planner, Arena *arena)
 Layout lay_out_function(Arena *arena, const Function *function, bool keeps_lines)
 {
     Planner planner = {function,
-                       {NEW_ARRAY(arena, NodeLayout, function->node_count), NEW_ARRAY(arena, VariableLayout, function->variables.count)},
+                       {NEW_ARRAY(arena, NodeLayout, function->node_count),
+                        NEW_ARRAY(arena, VariableLayout, function->variables.count)},
                        NEW_ARRAY(arena, int, function->node_count + 1),
-                       NEW_ARRAY(arena, int, function->variables.count), keeps_lines};
+                       NEW_ARRAY(arena, int, function->variables.count),
+                       keeps_lines};
     for (int i = 0; i < function->parameters.count; i++) {
         const Type *type = function->is_kernel ? function->signature.items[i].type : NULL;
         layout_of(&planner, function->parameters.items[i])->pointee =

@@ -22,7 +22,7 @@ typedef struct NodeLayout {
     int position, end; /* `end` follows all that is nested in it */
     int first_use, last_use;
     int next_assignment; /* of a GET's or SET's variable */
-    int size; /* of its expression */
+    int size;            /* of its expression */
     const Node *first_user;
     const char *name; /* in C, once declared; the label of a LOOP or BLOCK */
 } NodeLayout;

@@ -42,10 +42,12 @@ static Expression scaled_index(Writer *writer, const Node *offset, Scalar elemen
         return use(writer, index);
     Expression term = use_as_long(writer, index);
     bool counts_lanes = index->op == OP_LANE_COUNT || (index->op == OP_MUL && index->operands[0]->op == OP_LANE_COUNT);
-    if (term.is_int && (factor != 1 || !stands_alone) && !(counts_lanes && factor <= UINT16_MAX && factor >= -UINT16_MAX))
+    if (term.is_int && (factor != 1 || !stands_alone) &&
+        !(counts_lanes && factor <= UINT16_MAX && factor >= -UINT16_MAX))
         term = (Expression){format(writer, "(i64)%s", bound(writer, term, UNARY)), UNARY, false};
     if (factor != 1)
-        term = (Expression){format(writer, "%" PRId64 " * %s", factor, bound(writer, term, UNARY)), MULTIPLICATIVE, false};
+        term =
+            (Expression){format(writer, "%" PRId64 " * %s", factor, bound(writer, term, UNARY)), MULTIPLICATIVE, false};
     return term;
 }
 
@@ -85,7 +87,8 @@ static Expression address_of(Writer *writer, Subscript subscript)
 {
     if (!subscript.index.text)
         return subscript.base;
-    return (Expression){format(writer, "&%s[%s]", bound(writer, subscript.base, PRIMARY), subscript.index.text), UNARY, false};
+    return (Expression){format(writer, "&%s[%s]", bound(writer, subscript.base, PRIMARY), subscript.index.text), UNARY,
+                        false};
 }
 
 static Expression typed_address(Writer *writer, Subscript subscript, Scalar element)
@@ -138,13 +141,17 @@ static Expression call_with(Writer *writer, const char *function, const char *fi
 static Expression vector_access(Writer *writer, const Node *node)
 {
     static const char *const names[][2] = {
-        [ACCESS_CONTIGUOUS] = {"load", "store"},        [ACCESS_BLENDED] = {"load", "store_blended"},
-        [ACCESS_STRIDED] = {"load_strided", "store_strided"}, [ACCESS_INDEXED] = {"gather", "scatter"},
+        [ACCESS_CONTIGUOUS] = {"load", "store"},
+        [ACCESS_BLENDED] = {"load", "store_blended"},
+        [ACCESS_STRIDED] = {"load_strided", "store_strided"},
+        [ACCESS_INDEXED] = {"gather", "scatter"},
         [ACCESS_INDEXED64] = {"gather64", "scatter64"},
     };
     bool stores = node->op == OP_VECTOR_STORE, has_spread = node->access >= ACCESS_STRIDED;
-    const char *run = node->fields > 1 ? format(writer, "%s%d", node->access == ACCESS_INDEXED64 ? "_" : "", node->fields) : "";
-    const char *name = format(writer, "%s%s%s", names[node->access][stores], run, node->is_masked && node->access != ACCESS_BLENDED ? "_masked" : "");
+    const char *run =
+        node->fields > 1 ? format(writer, "%s%d", node->access == ACCESS_INDEXED64 ? "_" : "", node->fields) : "";
+    const char *name = format(writer, "%s%s%s", names[node->access][stores], run,
+                              node->is_masked && node->access != ACCESS_BLENDED ? "_masked" : "");
     const char *place = any_pointer(writer, node->operands[0], stores);
     if (has_spread)
         place = format(writer, "%s, %s", place, use(writer, node->operands[1]).text);
@@ -165,24 +172,31 @@ static Expression call_c(Writer *writer, const Node *node)
 static Expression store(Writer *writer, const Node *node)
 {
     Expression value = use(writer, node->operands[1]);
-    const char *text = node->operands[1]->type == POINTER ? format(writer, "(u64)%s", bound(writer, value, UNARY)) : value.text;
+    const char *text =
+        node->operands[1]->type == POINTER ? format(writer, "(u64)%s", bound(writer, value, UNARY)) : value.text;
     return (Expression){format(writer, "%s = %s", place_of(writer, node).text, text), CONDITIONAL, false};
 }
 
 Expression compute_with_memory(Writer *writer, Node *node)
 {
     switch (node->op) {
-    case OP_CONSTANT: return cast_pointer(writer, U8, (Expression){literal(writer->arena, U64, node->bits), PRIMARY, false});
-    case OP_BITCAST: return cast_pointer(writer, U8, (Expression){use_in_full(writer, node->operands[0]), CONDITIONAL, false});
+    case OP_CONSTANT:
+        return cast_pointer(writer, U8, (Expression){literal(writer->arena, U64, node->bits), PRIMARY, false});
+    case OP_BITCAST:
+        return cast_pointer(writer, U8, (Expression){use_in_full(writer, node->operands[0]), CONDITIONAL, false});
     case OP_ADDRESS: {
         Expression name = {object_name(writer, node->object), PRIMARY, false};
         return node->object->relocations.count ? cast_pointer(writer, pointee_in_c(writer, node), name) : name;
     }
-    case OP_OFFSET: return typed_address(writer, subscript_of(writer, node, pointee_in_c(writer, node), true), pointee_in_c(writer, node));
-    case OP_LOAD: return node->type == POINTER ? cast_pointer(writer, U8, place_of(writer, node)) : place_of(writer, node);
+    case OP_OFFSET:
+        return typed_address(writer, subscript_of(writer, node, pointee_in_c(writer, node), true),
+                             pointee_in_c(writer, node));
+    case OP_LOAD:
+        return node->type == POINTER ? cast_pointer(writer, U8, place_of(writer, node)) : place_of(writer, node);
     case OP_STORE: return store(writer, node);
     case OP_ATOMIC: {
-        const char *name = vocabulary(writer, format(writer, "atomic_%s", atomic_names[node->atomic]), node->type, node->width);
+        const char *name =
+            vocabulary(writer, format(writer, "atomic_%s", atomic_names[node->atomic]), node->type, node->width);
         return call_with(writer, name, pointer_to(writer, node->operands[0], node->type).text, node, 1);
     }
     case OP_FENCE: return call_with(writer, "ocl2c_fence", NULL, node, 0);

@@ -35,7 +35,8 @@ static const char *claim(Writer *writer, const char *name, bool (*is_reserved)(c
     Claim *plain = claim_of(writer, name);
     const char *chosen = name;
     /* Small suffixes are used again once free; with many, searching from the start would be quadratic. */
-    for (int suffix = plain->next_suffix > FEW_SUFFIXES ? plain->next_suffix : 2; claim_of(writer, chosen)->is_taken; suffix++) {
+    for (int suffix = plain->next_suffix > FEW_SUFFIXES ? plain->next_suffix : 2; claim_of(writer, chosen)->is_taken;
+         suffix++) {
         chosen = format(writer, isdigit((unsigned char)name[strlen(name) - 1]) ? "%s_%d" : "%s%d", name, suffix);
         chosen = unreserved_name(writer->arena, chosen, is_reserved);
         chosen = is_vocabulary(chosen) ? name : chosen;
@@ -85,10 +86,11 @@ static const char *after(const Writer *writer, const Node *node, const char *suf
 const char *suggest_name(const Writer *writer, const Node *node)
 {
     static const char *const nouns[OP_COUNT] = {
-        [OP_ADD] = "sum",      [OP_SUB] = "difference", [OP_MUL] = "product", [OP_MUL_ADD] = "sum",  [OP_DIV] = "quotient",
-        [OP_REM] = "rest",     [OP_NEG] = "negated",    [OP_MIN] = "least",   [OP_MAX] = "most",     [OP_AND] = "bits",
-        [OP_OR] = "bits",      [OP_XOR] = "bits",       [OP_NOT] = "bits",    [OP_SHL] = "shifted",  [OP_SHR] = "shifted",
-        [OP_SELECT] = "chosen", [OP_RAMP] = "lanes",    [OP_ATOMIC] = "old",  [OP_SQRT] = "root",    [OP_FIELD] = "field",
+        [OP_ADD] = "sum",      [OP_SUB] = "difference", [OP_MUL] = "product", [OP_MUL_ADD] = "sum",
+        [OP_DIV] = "quotient", [OP_REM] = "rest",       [OP_NEG] = "negated", [OP_MIN] = "least",
+        [OP_MAX] = "most",     [OP_AND] = "bits",       [OP_OR] = "bits",     [OP_XOR] = "bits",
+        [OP_NOT] = "bits",     [OP_SHL] = "shifted",    [OP_SHR] = "shifted", [OP_SELECT] = "chosen",
+        [OP_RAMP] = "lanes",   [OP_ATOMIC] = "old",     [OP_SQRT] = "root",   [OP_FIELD] = "field",
     };
     if (node->op == OP_GET)
         return format(writer, "old_%s", node->variable->name ? node->variable->name : "value");
@@ -102,7 +104,8 @@ const char *suggest_name(const Writer *writer, const Node *node)
     case OP_VECTOR_LOAD: return after(writer, root_of(node->operands[0]), node->fields > 1 ? "run" : "value");
     case OP_SPLAT: return after(writer, node->operands[0], "splat");
     case OP_CONVERT:
-    case OP_BITCAST: return after(writer, node->operands[0], node->type == POINTER ? "pointer" : scalar_opencl_name(node->type));
+    case OP_BITCAST:
+        return after(writer, node->operands[0], node->type == POINTER ? "pointer" : scalar_opencl_name(node->type));
     case OP_CALL: return format(writer, "%s_result", node->callee->name);
     default: return nouns[node->op] ? nouns[node->op] : "value";
     }
@@ -137,7 +140,8 @@ const NamedWidth *named_width(Writer *writer, Width width)
             return &section->widths.items[i];
     const char *number = ++writer->width_count > 1 ? format(writer, "%d", writer->width_count) : "";
     NamedWidth named = {width, format(writer, "v%s", number), format(writer, "LANES%s", number)};
-    require(writer, format(writer, "OCL2C_VECTORS(%s, %s, %d, %d)", named.suffix, named.lanes, width.lane_bytes, width.most_lanes));
+    require(writer, format(writer, "OCL2C_VECTORS(%s, %s, %d, %d)", named.suffix, named.lanes, width.lane_bytes,
+                           width.most_lanes));
     APPEND(writer->arena, section->widths, named);
     return &section->widths.items[section->widths.count - 1];
 }
@@ -149,14 +153,17 @@ static const char *lane_name(Scalar type, Width width)
 
 const char *type_name(Writer *writer, Scalar type, Width width)
 {
-    return width.lane_bytes ? format(writer, "%s%s", lane_name(type, width), named_width(writer, width)->suffix) : scalar_name(type);
+    return width.lane_bytes ? format(writer, "%s%s", lane_name(type, width), named_width(writer, width)->suffix)
+                            : scalar_name(type);
 }
 
 const char *vocabulary(Writer *writer, const char *operation, Scalar type, Width width)
 {
-    const char *name = format(writer, "%s_%s%s", type_name(writer, type, width), operation, width.lane_bytes ? "" : writer->section.suffix);
+    const char *name = format(writer, "%s_%s%s", type_name(writer, type, width), operation,
+                              width.lane_bytes ? "" : writer->section.suffix);
     if (width.lane_bytes)
-        require(writer, format(writer, "OCL2C_DEFINE(%s, %s, %s)", operation, lane_name(type, width), named_width(writer, width)->suffix));
+        require(writer, format(writer, "OCL2C_DEFINE(%s, %s, %s)", operation, lane_name(type, width),
+                               named_width(writer, width)->suffix));
     else if (*writer->section.suffix)
         require(writer, format(writer, "OCL2C_DEFINE_SCALAR_AS(%s, %s, %s)", operation, scalar_name(type), name));
     else
@@ -173,7 +180,8 @@ const char *conversion_name(Writer *writer, const Node *conversion)
         return format(writer, "%s%s_from_%s%s", to, suffix, from, suffix);
     }
     bool is_bitcast = conversion->op == OP_BITCAST;
-    const char *definition = format(writer, "OCL2C_DEFINE_SCALAR_%s(%s, %s)", is_bitcast ? "BITCAST" : "CONVERT", to, from);
+    const char *definition =
+        format(writer, "OCL2C_DEFINE_SCALAR_%s(%s, %s)", is_bitcast ? "BITCAST" : "CONVERT", to, from);
     add_line(writer->arena, &writer->preamble, definition);
     return format(writer, "%s_%s_%s", to, is_bitcast ? "bits_of" : "from", from);
 }

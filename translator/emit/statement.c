@@ -75,7 +75,8 @@ static void mark_source(Writer *writer, const Node *node)
         fputc('\n', writer->out);
     } else if (node->op == OP_LOOP && location.line != writer->commented_line) {
         const char *slash = strrchr(location.file, '/');
-        write_line(writer, "/* %s:%d */", comment_text(writer->arena, slash ? slash + 1 : location.file), location.line);
+        write_line(writer, "/* %s:%d */", comment_text(writer->arena, slash ? slash + 1 : location.file),
+                   location.line);
         writer->commented_line = location.line;
     }
 }
@@ -83,18 +84,22 @@ static void mark_source(Writer *writer, const Node *node)
 static const char *declare(Writer *writer, VariableLayout *layout)
 {
     const Variable *variable = layout->variable;
-    layout->name = claim_local_name(writer, variable->name ? variable->name : variable->type == BOOL ? "holds" : "chosen");
+    layout->name = claim_local_name(writer, variable->name           ? variable->name
+                                            : variable->type == BOOL ? "holds"
+                                                                     : "chosen");
     return declarator(writer, variable->type, variable->width, layout->pointee, layout->name);
 }
 
 static bool is_held_in(const Writer *writer, const Node *value, const Variable *variable)
 {
-    return value->parent && layout_of(writer, value)->form == FORM_VARIABLE && layout_of(writer, value)->holder == variable;
+    return value->parent && layout_of(writer, value)->form == FORM_VARIABLE &&
+           layout_of(writer, value)->holder == variable;
 }
 
 static bool is_computed_by(const Writer *writer, const Node *value, const Node *set)
 {
-    return value->op != OP_GET && is_held_in(writer, value, set->variable) && layout_of(writer, value)->first_user == set;
+    return value->op != OP_GET && is_held_in(writer, value, set->variable) &&
+           layout_of(writer, value)->first_user == set;
 }
 
 static const char *assignment(Writer *writer, const Node *set)
@@ -102,7 +107,7 @@ static const char *assignment(Writer *writer, const Node *set)
     VariableLayout *variable = &writer->layout.variables[set->variable->id];
     Node *value = set->operands[0];
     bool is_computed = is_computed_by(writer, value, set);
-    const char *text = is_computed ? compute(writer, value).text
+    const char *text = is_computed              ? compute(writer, value).text
                        : value->type == POINTER ? pointer_to(writer, value, variable->pointee).text
                                                 : use(writer, value).text;
     if (variable->first == set && set->variable != writer->function->result)
@@ -212,7 +217,8 @@ static Node *loop_started_by(const Writer *writer, const Node *set)
     const VariableLayout *variable = &writer->layout.variables[set->variable->id];
     Node *loop = next_line(writer, set->next);
     const Node *step = loop && loop->op == OP_LOOP ? header_step(writer, loop) : NULL;
-    bool is_own = step && step->variable == set->variable && variable->first == set && set->variable != writer->function->result;
+    bool is_own =
+        step && step->variable == set->variable && variable->first == set && set->variable != writer->function->result;
     return is_own && variable->last_use < layout_of(writer, loop)->end ? loop : NULL;
 }
 
@@ -228,7 +234,8 @@ static void write_loop(Writer *writer, const Node *loop, const Node *start)
         write_line(writer, "while (%s) {", condition);
     else
         write_line(writer, "for (;;) {");
-    const Node *outer_loop = writer->loop, *outer_continued = writer->continued, *last = step ? step->previous : loop->body->last;
+    const Node *outer_loop = writer->loop, *outer_continued = writer->continued,
+               *last = step ? step->previous : loop->body->last;
     while (last && !takes_a_line(writer, last))
         last = last->previous;
     writer->loop = loop;
@@ -252,7 +259,8 @@ static void write_value(Writer *writer, Node *node)
     if (node->type == POINTER)
         write_line(writer, "%s *const %s = %s;", scalar_name(layout->pointee), layout->name, text);
     else if (node->fields > 1)
-        write_line(writer, "const %s_x%d %s = %s;", type_name(writer, node->type, node->width), node->fields, layout->name, text);
+        write_line(writer, "const %s_x%d %s = %s;", type_name(writer, node->type, node->width), node->fields,
+                   layout->name, text);
     else
         write_line(writer, "const %s %s = %s;", type_name(writer, node->type, node->width), layout->name, text);
 }
@@ -268,8 +276,8 @@ static void write_statement(Writer *writer, Node *node, const Node *start)
     case OP_BREAK: write_line(writer, "%s;", jump(writer, node->target)); break;
     case OP_SET: write_line(writer, "%s;", assignment(writer, node)); break;
     case OP_SET_LANE:
-        write_line(writer, "%s[%s] = %s;", writer->layout.variables[node->variable->id].name, use(writer, node->operands[0]).text,
-                   use(writer, node->operands[1]).text);
+        write_line(writer, "%s[%s] = %s;", writer->layout.variables[node->variable->id].name,
+                   use(writer, node->operands[0]).text, use(writer, node->operands[1]).text);
         break;
     default: write_value(writer, node);
     }
@@ -281,8 +289,10 @@ static void write_nodes(Writer *writer, Node *first, const Node *end)
 {
     const Node *start = NULL;
     for (Node *node = first; node != end; node = node->next) {
-        for (VariableLayout *variable = layout_of(writer, node)->declared_before; variable; variable = variable->next_declared)
-            write_line(writer, "%s = %s;", declare(writer, variable), variable->variable->width.lane_bytes ? "{0}" : "0");
+        for (VariableLayout *variable = layout_of(writer, node)->declared_before; variable;
+             variable = variable->next_declared)
+            write_line(writer, "%s = %s;", declare(writer, variable),
+                       variable->variable->width.lane_bytes ? "{0}" : "0");
         if (node->op == OP_SET && loop_started_by(writer, node)) {
             start = node;
         } else if (layout_of(writer, node)->form == FORM_STATEMENT) {

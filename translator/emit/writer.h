@@ -39,7 +39,7 @@ typedef struct Writer {
     Table names; /* C names that are in scope, each with the next suffix to try */
     StringList scope;
     const char **object_names; /* of the module's objects, by id, once used */
-    Lines preamble; /* definitions that all sections share */
+    Lines preamble;            /* definitions that all sections share */
 
     /* Of the function being written. */
     const Function *function;
@@ -52,7 +52,17 @@ typedef struct Writer {
 } Writer;
 
 /* Tighter binding is higher. */
-typedef enum Precedence { CONDITIONAL, LOGICAL, BITWISE, RELATIONAL, SHIFT, ADDITIVE, MULTIPLICATIVE, UNARY, PRIMARY } Precedence;
+typedef enum Precedence {
+    CONDITIONAL,
+    LOGICAL,
+    BITWISE,
+    RELATIONAL,
+    SHIFT,
+    ADDITIVE,
+    MULTIPLICATIVE,
+    UNARY,
+    PRIMARY
+} Precedence;
 
 typedef struct Expression {
     const char *text;

@@ -205,8 +205,8 @@ bool can_speculate(const Node *node)
 
 Op opposite_comparison(const Node *comparison)
 {
-    static const Op opposite[OP_COUNT] = {[OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_LT] = OP_GE,
-                                          [OP_LE] = OP_GT, [OP_GT] = OP_LE, [OP_GE] = OP_LT};
+    static const Op opposite[OP_COUNT] = {
+        [OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_LT] = OP_GE, [OP_LE] = OP_GT, [OP_GT] = OP_LE, [OP_GE] = OP_LT};
     bool orders = comparison->op != OP_EQ && comparison->op != OP_NE;
     return orders && is_float(comparison->operands[0]->type) ? 0 : opposite[comparison->op];
 }

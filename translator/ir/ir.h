@@ -107,7 +107,7 @@ typedef LIST(Node *) NodeList;
 
 typedef struct Block {
     Node *first, *last;
-    Node *owner; /* NULL for a function's body */
+    Node *owner;  /* NULL for a function's body */
     bool is_open; /* during a walk: its values are visible */
 } Block;
 
@@ -164,15 +164,15 @@ struct Node {
         Atomic atomic;      /* ATOMIC */
         Gang gang;          /* REGION */
     };
-    int index;               /* PARAMETER, QUERY */
-    Space space;             /* LOAD, STORE, ATOMIC */
-    bool is_volatile;        /* LOAD, STORE */
-    bool never_overflows;    /* a signed ADD, SUB, MUL or NEG of the source, whose overflow OpenCL leaves undefined */
-    bool is_speculative;     /* moved to where it may overflow after all, for a result that is then unused */
-    bool is_likely;          /* IF */
-    bool is_masked;          /* VECTOR_LOAD, VECTOR_STORE */
-    uint8_t fields;          /* likewise: neighbouring elements per lane */
-    Access access;           /* likewise */
+    int index;            /* PARAMETER, QUERY */
+    Space space;          /* LOAD, STORE, ATOMIC */
+    bool is_volatile;     /* LOAD, STORE */
+    bool never_overflows; /* a signed ADD, SUB, MUL or NEG of the source, whose overflow OpenCL leaves undefined */
+    bool is_speculative;  /* moved to where it may overflow after all, for a result that is then unused */
+    bool is_likely;       /* IF */
+    bool is_masked;       /* VECTOR_LOAD, VECTOR_STORE */
+    uint8_t fields;       /* likewise: neighbouring elements per lane */
+    Access access;        /* likewise */
     Width width;
     Block *body, *otherwise; /* IF, LOOP, BLOCK */
     /* Bookkeeping of edit.h and range.h. */
@@ -206,8 +206,8 @@ struct Function {
     bool is_kernel;
     LIST(KernelParameter) signature;
     uint64_t required_size[3];
-    bool is_pure; /* its result depends on its parameters alone, and it has no effect */
-    bool needs_mask; /* pure, but not safe for the values of inactive lanes */
+    bool is_pure;              /* its result depends on its parameters alone, and it has no effect */
+    bool needs_mask;           /* pure, but not safe for the values of inactive lanes */
     LIST(Function *) versions; /* of a kernel, in the order to try them; of a pure function, its vector forms */
     Width width;               /* of a vector form */
     /* Of a kernel's version, for its ocl2c_version. */

@@ -51,8 +51,9 @@ static Node *fold_choice(Builder *builder, const Node *node)
 
 static bool is_opposite(const Node *value, const Node *comparison)
 {
-    return has_trait(comparison, COMPARES) && value->op == opposite_comparison(comparison) && value->operand_count == 2 &&
-           value->operands[0] == comparison->operands[0] && value->operands[1] == comparison->operands[1];
+    return has_trait(comparison, COMPARES) && value->op == opposite_comparison(comparison) &&
+           value->operand_count == 2 && value->operands[0] == comparison->operands[0] &&
+           value->operands[1] == comparison->operands[1];
 }
 
 static Node *rewrite_select(Builder *builder, const Node *node)
@@ -81,7 +82,8 @@ static Node *rewrite_select(Builder *builder, const Node *node)
         if (is_constant(yes, 1) || yes == condition)
             return build_binary(builder, OP_OR, condition, no);
         if (is_opposite(no, condition) || is_opposite(yes, condition))
-            return is_opposite(no, condition) ? build_binary(builder, OP_OR, no, yes) : build_binary(builder, OP_AND, yes, no);
+            return is_opposite(no, condition) ? build_binary(builder, OP_OR, no, yes)
+                                              : build_binary(builder, OP_AND, yes, no);
         if (is_literal(yes) || is_literal(no))
             return build_binary(builder, is_literal(yes) ? OP_AND : OP_OR, build_unary(builder, OP_NOT, condition),
                                 is_literal(yes) ? no : yes);
@@ -129,7 +131,7 @@ static Node *rewrite_comparison(Builder *builder, const Node *node)
     Range a = range_of(builder->function, left), b = range_of(builder->function, right);
     if (left->type == U64 && (a.low < 0 || b.low < 0))
         return NULL;
-    bool less = a.low < b.high, greater = a.high > b.low, equal = a.low <= b.high && b.low <= a.high;
+    bool less = a.low<b.high, greater = a.high> b.low, equal = a.low <= b.high && b.low <= a.high;
     bool holds_if_less = op == OP_NE || op == OP_LT || op == OP_LE;
     bool holds_if_greater = op == OP_NE || op == OP_GT || op == OP_GE;
     bool holds_if_equal = op == OP_EQ || op == OP_LE || op == OP_GE;
@@ -149,7 +151,8 @@ static Node *rewrite_conversion(Builder *builder, const Node *node)
                    ? build_bitcast(builder, node->type, value->operands[0])
                    : NULL;
     if (value->type == BOOL)
-        return build_select(builder, value, build_integer(builder, node->type, 1), build_integer(builder, node->type, 0));
+        return build_select(builder, value, build_integer(builder, node->type, 1),
+                            build_integer(builder, node->type, 0));
     const Node *negated = value->op == OP_NEG && is_integer(value->type) ? value->operands[0] : NULL;
     if (negated && negated->op == OP_CONVERT && negated->operands[0]->type == node->type && is_integer(node->type) &&
         scalar_bytes(node->type) == scalar_bytes(value->type))
@@ -160,7 +163,8 @@ static Node *rewrite_conversion(Builder *builder, const Node *node)
     /* An id stays a 32-bit number on its way to a float. */
     bool narrows = scalar_bytes(value->type) < scalar_bytes(value->operands[0]->type);
     if (narrows && !only_truncates && !is_signed(value->type) && scalar_bytes(value->operands[0]->type) == 4) {
-        Node *word = value->operands[0], *ones = build_bits(builder, word->type, (UINT64_C(1) << scalar_bits(value->type)) - 1);
+        Node *word = value->operands[0],
+             *ones = build_bits(builder, word->type, (UINT64_C(1) << scalar_bits(value->type)) - 1);
         return build_convert(builder, node->type, build_binary(builder, OP_AND, word, ones));
     }
     if (only_truncates || (!narrows && is_integer(node->type) && provably_exact(builder->function, value))) {
@@ -236,13 +240,15 @@ static Node *rewrite_with_literal(Builder *builder, const Node *node, Node *left
         return left;
     if ((op == OP_DIV || op == OP_REM) && __builtin_popcountll(right->bits) == 1 && (int64_t)right->bits > 0 &&
         (!is_signed(node->type) || range_of(builder->function, left).low >= 0))
-        return op == OP_REM ? build_binary(builder, OP_AND, left, build_bits(builder, node->type, right->bits - 1))
-                            : build_binary(builder, OP_SHR, left, build_bits(builder, node->type, __builtin_ctzll(right->bits)));
+        return op == OP_REM
+                   ? build_binary(builder, OP_AND, left, build_bits(builder, node->type, right->bits - 1))
+                   : build_binary(builder, OP_SHR, left, build_bits(builder, node->type, __builtin_ctzll(right->bits)));
     if (op == OP_ADD && has_literal(left, OP_ADD) && !left->name) {
         Node *total = build_binary(builder, OP_ADD, left->operands[1], right);
         Node *sum = build_binary(builder, OP_ADD, left->operands[0], total);
-        sum->never_overflows = node->never_overflows && left->never_overflows &&
-                               (__int128)(int64_t)left->operands[1]->bits + (int64_t)right->bits == (int64_t)total->bits;
+        sum->never_overflows =
+            node->never_overflows && left->never_overflows &&
+            (__int128)(int64_t)left->operands[1]->bits + (int64_t)right->bits == (int64_t)total->bits;
         sum->is_speculative = node->is_speculative || left->is_speculative;
         return sum;
     }
@@ -257,7 +263,8 @@ static Node *rewrite_integer(Builder *builder, const Node *node)
         return left;
     if (left == right && (op == OP_SUB || op == OP_XOR))
         return zero_like(builder, node);
-    if ((op == OP_MIN || op == OP_MAX) && fits_in(builder->function, left, I64) && fits_in(builder->function, right, I64)) {
+    if ((op == OP_MIN || op == OP_MAX) && fits_in(builder->function, left, I64) &&
+        fits_in(builder->function, right, I64)) {
         Range a = range_of(builder->function, left), b = range_of(builder->function, right);
         if (a.high <= b.low || b.high <= a.low)
             return (a.high <= b.low) == (op == OP_MIN) ? left : right;
@@ -278,7 +285,8 @@ static Node *rewrite_integer(Builder *builder, const Node *node)
         return difference;
     }
     /* The lanes that stay in a loop: running & ~(running & leaves). */
-    if (op == OP_AND && right->op == OP_NOT && right->operands[0]->op == OP_AND && right->operands[0]->operands[0] == left)
+    if (op == OP_AND && right->op == OP_NOT && right->operands[0]->op == OP_AND &&
+        right->operands[0]->operands[0] == left)
         return build_binary(builder, OP_AND, left, build_unary(builder, OP_NOT, right->operands[0]->operands[1]));
     if (op == OP_AND && right->op == OP_AND && right->operands[0] == left)
         return right;
@@ -289,10 +297,11 @@ static Node *rewrite_integer(Builder *builder, const Node *node)
     if (op == OP_AND && node->type == BOOL && left->op == OP_AND && left->operands[0] == right)
         return left;
     /* Truth values joined by & or |. */
-    if ((op == OP_AND || op == OP_OR) && is_choice(left) && is_choice(right) && left->operands[1] == right->operands[1] &&
-        is_constant(left->operands[2], 0) && is_constant(right->operands[2], 0))
-        return build_select(builder, build_binary(builder, op, left->operands[0], right->operands[0]), left->operands[1],
-                            left->operands[2]);
+    if ((op == OP_AND || op == OP_OR) && is_choice(left) && is_choice(right) &&
+        left->operands[1] == right->operands[1] && is_constant(left->operands[2], 0) &&
+        is_constant(right->operands[2], 0))
+        return build_select(builder, build_binary(builder, op, left->operands[0], right->operands[0]),
+                            left->operands[1], left->operands[2]);
     return op == OP_ADD ? rewrite_global_index(builder, node) : NULL;
 }
 
@@ -306,7 +315,8 @@ static Node *rewrite_offset(Builder *builder, const Node *node)
         return build_byte_offset(builder, follows_constant ? pointer->operands[0] : pointer, (int64_t)bytes);
     }
     if (!is_literal(index) && follows_constant)
-        return build_offset(builder, build_offset(builder, pointer->operands[0], index, node->scale), pointer->operands[1], 1);
+        return build_offset(builder, build_offset(builder, pointer->operands[0], index, node->scale),
+                            pointer->operands[1], 1);
     if (index->op == OP_CONVERT && is_integer(index->operands[0]->type) && scalar_bytes(index->type) == 8 &&
         (scalar_bytes(index->operands[0]->type) < 8 || index->type == U64)) {
         inherit_name(index->operands[0], index->name);
@@ -338,7 +348,8 @@ static Node *rewrite_call(Builder *builder, const Node *call)
     if (!is_power)
         return NULL;
     Node *base = call->operands[0], *power = NULL;
-    double exponent = is_float(call->operands[1]->type) ? float_value(call->operands[1]) : (double)(int64_t)call->operands[1]->bits;
+    double exponent =
+        is_float(call->operands[1]->type) ? float_value(call->operands[1]) : (double)(int64_t)call->operands[1]->bits;
     for (int i = 1; i <= exponent && exponent <= 4 && exponent == floor(exponent); i++)
         power = power ? build_binary(builder, OP_MUL, power, base) : base;
     return power;

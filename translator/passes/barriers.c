@@ -165,8 +165,9 @@ static void wake_after(Splitter *splitter, Node *construct)
 {
     Builder builder = add_region(splitter, construct->parent, construct->next, construct->location);
     Node *waits_here = is_parked_at(&builder, splitter, construct->id);
-    build_set(&builder, splitter->parked,
-              build_select(&builder, waits_here, build_integer(&builder, I32, 0), build_get(&builder, splitter->parked)));
+    build_set(
+        &builder, splitter->parked,
+        build_select(&builder, waits_here, build_integer(&builder, I32, 0), build_get(&builder, splitter->parked)));
 }
 
 /* With every work-item parked, nothing would steer the loop. */

@@ -21,7 +21,8 @@ Node *build_id_origin(Builder *builder, const Node *id)
     Node *first = build_convert(builder, I64, build_query(builder, QUERY_GROUP_FIRST, id->index));
     if (id->query == QUERY_GLOBAL_ID)
         return first;
-    return build_exact(builder, OP_SUB, first, build_convert(builder, I64, build_query(builder, QUERY_GLOBAL_OFFSET, id->index)));
+    return build_exact(builder, OP_SUB, first,
+                       build_convert(builder, I64, build_query(builder, QUERY_GLOBAL_OFFSET, id->index)));
 }
 
 Node *build_comparable(Builder *builder, Node *value)
@@ -86,7 +87,8 @@ static bool absorb_comparison(Work *work, Node *region, const Node *comparison, 
     limit = invariant_before(work->arena, work->function, limit, region);
 
     Builder builder = builder_before(work->arena, work->function, region);
-    Node *origin = build_exact(&builder, OP_MUL, build_id_origin(&builder, id.value), build_integer(&builder, I64, id.factor));
+    Node *origin =
+        build_exact(&builder, OP_MUL, build_id_origin(&builder, id.value), build_integer(&builder, I64, id.factor));
     Node *first = build_exact(&builder, OP_ADD, origin, build_sum(&builder, &sum));
     Node *slack = build_integer(&builder, I64, op == OP_LT || op == OP_GT ? 0 : -1);
     bool is_below = (op == OP_LT || op == OP_LE) != id_is_right;
@@ -95,7 +97,8 @@ static bool absorb_comparison(Work *work, Node *region, const Node *comparison, 
         if (op != OP_EQ && is_below != (sign > 0))
             continue;
         Node *rest = build_exact(&builder, OP_SUB, sign > 0 ? first : limit, sign > 0 ? limit : first);
-        restrict_region(&builder, region, id.value->index, sign * id.factor, build_exact(&builder, OP_ADD, rest, slack));
+        restrict_region(&builder, region, id.value->index, sign * id.factor,
+                        build_exact(&builder, OP_ADD, rest, slack));
     }
     return true;
 }
@@ -113,7 +116,8 @@ static Node *absorb(Work *work, Node *region, Node *guard, Node *condition, bool
     Node *operands[2] = {0};
     bool changed = false;
     for (int i = 0; i < condition->operand_count; i++) {
-        operands[i] = absorb(work, region, guard, condition->operands[i], wanted != (condition->op == OP_NOT), depth + 1);
+        operands[i] =
+            absorb(work, region, guard, condition->operands[i], wanted != (condition->op == OP_NOT), depth + 1);
         changed |= operands[i] != condition->operands[i];
     }
     return changed ? build_pure(&builder, condition->op, BOOL, condition->operand_count, operands) : condition;
@@ -151,15 +155,16 @@ static void drop_unread_dimensions(Work *work, Node *region)
 {
     Dimensions read = 0;
     FOR_EACH_NESTED (node, region->body) {
-        if (counts_work_items(node) || (node->op == OP_ADDRESS && node->object->storage == STORAGE_STACK &&
-                                        node->object->space == SPACE_PRIVATE))
+        if (counts_work_items(node) ||
+            (node->op == OP_ADDRESS && node->object->storage == STORAGE_STACK && node->object->space == SPACE_PRIVATE))
             return;
         read |= id_dimension(node) >= 0 ? 1 << id_dimension(node) : 0;
     }
     Builder builder = builder_before(work->arena, work->function, region);
     for (int d = 0; d < 3; d++)
         if (!(read >> d & 1) && is_constant(region->operands[d], 0))
-            region->operands[3 + d] = build_binary(&builder, OP_MIN, region->operands[3 + d], build_integer(&builder, I64, 1));
+            region->operands[3 + d] =
+                build_binary(&builder, OP_MIN, region->operands[3 + d], build_integer(&builder, I64, 1));
 }
 
 bool bound_regions(Work *work)

@@ -24,7 +24,8 @@ Variable *add_cut_variable(Cut *cut, const char *name, Scalar type, bool is_unif
 Node *build_item_slot(Builder *builder, Dimensions used)
 {
     const Function *function = builder->function;
-    int lanes = function->lane_dimension, rows = function->row_dimension >= 0 ? function->row_dimension : (lanes + 1) % 3;
+    int lanes = function->lane_dimension,
+        rows = function->row_dimension >= 0 ? function->row_dimension : (lanes + 1) % 3;
     const int order[3] = {3 - lanes - rows, rows, lanes};
     Node *slot = NULL;
     for (int i = 0; i < 3; i++) {
@@ -98,11 +99,11 @@ void carry_values(Cut *cut)
 }
 
 typedef struct Crossing {
-    const Node *seen_in;  /* the region that named it last */
-    bool is_widespread;   /* named in two regions, outside them, or in one that repeats */
-    Object *array;        /* of a varying variable */
-    Variable *own;        /* in the current region */
-    Node *first_set; /* there */
+    const Node *seen_in; /* the region that named it last */
+    bool is_widespread;  /* named in two regions, outside them, or in one that repeats */
+    Object *array;       /* of a varying variable */
+    Variable *own;       /* in the current region */
+    Node *first_set;     /* there */
 } Crossing;
 
 typedef struct VariableCarrier {
@@ -129,7 +130,8 @@ static Node *element_of(VariableCarrier *carrier, Builder *builder, const Variab
         crossing->array = add_object(work->module, work->function, name, type, SPACE_PRIVATE);
         crossing->array->storage = STORAGE_ITEM;
     }
-    return build_offset(builder, build_address(builder, crossing->array), build_item_slot(builder, carrier->used), bytes);
+    return build_offset(builder, build_address(builder, crossing->array), build_item_slot(builder, carrier->used),
+                        bytes);
 }
 
 /* If the region ends in a guard that holds every assignment, the store goes there too, and the guard can be a bound. */
@@ -224,14 +226,16 @@ void carry_variables(Cut *cut, bool has_parking)
 {
     Function *function = cut->work->function;
     VariableCarrier carrier = {cut, find_liveness(cut->work->scratch, function),
-                               NEW_ARRAY(cut->work->scratch, Crossing, function->variables.count), used_dimensions(function)};
+                               NEW_ARRAY(cut->work->scratch, Crossing, function->variables.count),
+                               used_dimensions(function)};
     FOR_EACH_NESTED (node, &function->body) {
         if (!names_variable(node))
             continue;
         Crossing *crossing = &carrier.crossings[node->variable->id];
         const Node *region = region_of(node);
-        crossing->is_widespread |= !region || (crossing->seen_in && crossing->seen_in != region) ||
-                                   (is_live(carrier.liveness.at_body[region->id], node->variable) && is_in_loop(region));
+        crossing->is_widespread |=
+            !region || (crossing->seen_in && crossing->seen_in != region) ||
+            (is_live(carrier.liveness.at_body[region->id], node->variable) && is_in_loop(region));
         crossing->seen_in = region;
     }
     for (int i = 0; i < cut->regions.count; i++)

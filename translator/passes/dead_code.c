@@ -58,7 +58,8 @@ static void mark(Marker *marker)
         const Object *written = node->op == OP_STORE ? stack_object(node->operands[0]) : NULL;
         if (assigns_variable(node) && (!liveness.is_dead[node->id] || node->variable->is_shared))
             APPEND(marker->work->scratch, marker->assignments[node->variable->id], node);
-        else if ((has_effect(node) && (!written || is_read[written->id])) || node->op == OP_BREAK || node->op == OP_LOOP)
+        else if ((has_effect(node) && (!written || is_read[written->id])) || node->op == OP_BREAK ||
+                 node->op == OP_LOOP)
             need(marker, node);
     }
     if (function->result)
@@ -119,8 +120,10 @@ static void renumber(Work *work)
 
 bool remove_dead_code(Work *work)
 {
-    Marker marker = {work, NEW_ARRAY(work->scratch, bool, work->function->node_count),
-                     NEW_ARRAY(work->scratch, NodeList, work->function->variables.count), {0}};
+    Marker marker = {work,
+                     NEW_ARRAY(work->scratch, bool, work->function->node_count),
+                     NEW_ARRAY(work->scratch, NodeList, work->function->variables.count),
+                     {0}};
     mark(&marker);
     bool changed = sweep(&marker, &work->function->body);
     renumber(work);

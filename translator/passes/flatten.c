@@ -34,7 +34,8 @@ static bool can_flatten(const Node *branch)
     for (int side = 0; side < 2; side++) {
         const Block *block = side ? branch->otherwise : branch->body;
         FOR_EACH_NODE (node, block) {
-            if (names_variable(node) ? node->variable->is_shared || assignment_in(block, node, node->variable) : !is_cheap(node))
+            if (names_variable(node) ? node->variable->is_shared || assignment_in(block, node, node->variable)
+                                     : !is_cheap(node))
                 return false;
             if (node->op == OP_SET && is_vector(node)) /* the condition is a scalar, which cannot pick lanes */
                 return false;

@@ -10,7 +10,8 @@ enum { LARGEST_LOOP = 4000 }; /* the search is quadratic */
 
 static bool is_costly(const Node *node)
 {
-    bool divides = (node->op == OP_DIV || node->op == OP_REM) && (is_float(node->type) || node->operands[1]->op != OP_CONSTANT);
+    bool divides =
+        (node->op == OP_DIV || node->op == OP_REM) && (is_float(node->type) || node->operands[1]->op != OP_CONSTANT);
     return divides || node->op == OP_SQRT || node->op == OP_RSQRT || node->op == OP_CALL_MATH || node->op == OP_CALL;
 }
 

@@ -13,17 +13,19 @@
 #include "ir/constant.h"
 #include "passes/bounds.h"
 #include "passes/passes.h"
-#include "passes/tune.h"
 
 enum {
     LARGEST_BODY = 200,
+    SHORT_LOOP = 64,
+    DEEPEST_ADDRESS = 8,
+    MOST_PANELS = 4,
     FAR_BYTES = 512,
     SHORTEST_GROUP_STRIDE = 32,
     STRIP_ITEMS = 2048,
     STRIP_ROUNDS = 8,
     BLOCK_COLUMNS = 128,
     BLOCK_ROWS = 128,
-    BLOCK_ROUNDS = 32,
+    BLOCK_ROUNDS = 64,
 };
 
 static bool all_arrive(const Divergence *divergence, const Node *loop)
@@ -40,7 +42,8 @@ static bool is_candidate(const Divergence *divergence, Node *loop, CountedLoop *
            !contains_op(loop->body, OP_BARRIER) && all_arrive(divergence, loop) && match_counted_loop(loop, counted) &&
            counted->step && counted->start && !counted->has_other_exits && !counted->includes_limit &&
            scalar_bytes(counted->read->type) >= 4 && !varies(divergence, counted->limit) &&
-           !varies(divergence, counted->step) && !is_live(divergence->liveness.after[loop->id], counted->read->variable);
+           !varies(divergence, counted->step) &&
+           !is_live(divergence->liveness.after[loop->id], counted->read->variable);
 }
 
 static bool indexes_memory(const Function *function, const CountedLoop *counted)
@@ -76,7 +79,8 @@ static bool is_grid_stride(const Divergence *divergence, const Function *functio
     if (!varies(divergence, counted->start) || !start.is_valid || !is_size_of_range(counted->step, 0))
         return false;
     for (int i = 0; i < start.count; i++)
-        if (varies(divergence, start.terms[i].value) && (id_dimension(start.terms[i].value) < 0 || start.terms[i].factor < 0))
+        if (varies(divergence, start.terms[i].value) &&
+            (id_dimension(start.terms[i].value) < 0 || start.terms[i].factor < 0))
             return false;
     return indexes_memory(function, counted);
 }
@@ -100,14 +104,16 @@ static void lock_steps(Work *work, const CountedLoop *counted)
     Node *outer = build_loop(&builder);
     builder = builder_inside(&builder, outer->body);
     Node *advance = build_get(&builder, rounds);
-    build_break_if(&builder, build_binary(&builder, OP_GE, build_exact(&builder, OP_ADD, first, advance), limit), outer);
+    build_break_if(&builder, build_binary(&builder, OP_GE, build_exact(&builder, OP_ADD, first, advance), limit),
+                   outer);
     Node *position = build_exact(&builder, OP_ADD, build_convert(&builder, I64, counted->start), advance);
     Node *guard = build_if(&builder, build_binary(&builder, OP_LT, position, limit));
     build_node(&builder, OP_BARRIER, VOID, 0, NULL);
     build_set(&builder, rounds, build_exact(&builder, OP_ADD, advance, build_convert(&builder, I64, step)));
 
     builder = builder_inside(&builder, guard->body);
-    Node *counter = build_exact(&builder, OP_ADD, counted->start, build_convert(&builder, counted->read->type, advance));
+    Node *counter =
+        build_exact(&builder, OP_ADD, counted->start, build_convert(&builder, counted->read->type, advance));
     counter->name = counted->read->variable->name;
     build_set(&builder, counted->read->variable, counter);
     remove_node(counted->exit);
@@ -115,55 +121,153 @@ static void lock_steps(Work *work, const CountedLoop *counted)
     remove_node(loop);
 }
 
-/* A load that is contiguous across lanes and jumps far each round. */
-static const Node *find_column_walk(const Strides *strides, const Function *function, const CountedLoop *counted)
+typedef struct Strip {
+    CountedLoop counted;
+    NodeList shared; /* loads that all rows of work-items have in common */
+} Strip;
+
+/* Contiguous across lanes, and far from where it was a round ago. */
+static bool walks_column(const Strides *strides, const Function *function, const Node *load, const Node *counter)
 {
-    if (varies(&strides->divergence, counted->read) || !is_constant(counted->step, 1) || constant_trips(counted, 64) >= 0)
-        return NULL;
-    FOR_EACH_NODE (node, counted->loop->body) {
-        if (node->op != OP_LOAD || accessed_space(function, node) != SPACE_GLOBAL ||
-            !has_step(stride_of(strides, node->operands[0]), scalar_bytes(node->type)))
-            continue;
-        Sum address = sum_of_address(function, node->operands[0]);
-        for (int i = 0; i < address.count; i++) {
-            const Node *term = address.terms[i].value;
-            if (term->op == OP_ADD) /* unsigned, so it did not come apart */
-                term = term->operands[!derives_from(term->operands[0], counted->read)];
-            if (term == counted->read ? address.terms[i].factor >= FAR_BYTES
-                                      : term->op == OP_MUL && derives_from(term, counted->read))
-                return node;
-        }
+    if (!has_step(stride_of(strides, load->operands[0]), scalar_bytes(load->type)))
+        return false;
+    Sum address = sum_of_address(function, load->operands[0]);
+    for (int i = 0; i < address.count; i++) {
+        const Node *term = address.terms[i].value;
+        if (term->op == OP_ADD) /* unsigned, so it did not come apart */
+            term = term->operands[!derives_from(term->operands[0], counter)];
+        if (term == counter ? address.terms[i].factor >= FAR_BYTES : term->op == OP_MUL && derives_from(term, counter))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
-/* for (begin = start; begin < n; begin = end) { end = min(begin + rounds, n); for (k = begin; k < end; k++) body; barrier; } */
-static void cut_into_strips(Work *work, const CountedLoop *counted, int rounds)
+static bool follows_counter(const Node *value, const CountedLoop *counted, int depth)
 {
+    if (value == counted->read || is_invariant(value, counted->loop))
+        return true;
+    for (int i = 0; i < value->operand_count; i++)
+        if (depth == 0 || !follows_counter(value->operands[i], counted, depth - 1))
+            return false;
+    return has_trait(value, PURE);
+}
+
+static bool is_shared_by_rows(const Strides *strides, const Function *function, const Node *load,
+                              const CountedLoop *counted)
+{
+    return function->row_dimension >= 0 && !(varies(&strides->divergence, load) >> function->row_dimension & 1) &&
+           stride_of(strides, load->operands[0]).pattern == LINEAR && derives_from(load->operands[0], counted->read) &&
+           follows_counter(load->operands[0], counted, DEEPEST_ADDRESS) &&
+           !may_be_written(function, load, counted->loop->body);
+}
+
+static bool gains_from_strips(Work *work, const Strides *strides, Strip *strip)
+{
+    const CountedLoop *counted = &strip->counted;
+    bool walks = false;
+    if (work->function->sees_groups || varies(&strides->divergence, counted->read) || !is_constant(counted->step, 1) ||
+        constant_trips(counted, SHORT_LOOP) >= 0)
+        return false;
+    FOR_EACH_NODE (node, counted->loop->body) {
+        if (node->op != OP_LOAD || node->is_volatile || node->type == POINTER ||
+            accessed_space(work->function, node) != SPACE_GLOBAL)
+            continue;
+        bool is_column = walks_column(strides, work->function, node, counted->read);
+        bool is_contiguous = has_step(stride_of(strides, node->operands[0]), scalar_bytes(node->type));
+        if ((is_column || !is_contiguous) && strip->shared.count < MOST_PANELS &&
+            is_shared_by_rows(strides, work->function, node, counted))
+            APPEND(work->scratch, strip->shared, node);
+        walks |= is_column;
+    }
+    return walks || strip->shared.count;
+}
+
+static Node *place_in_panel(Builder *builder, Object *panel, Node *counter, Node *begin)
+{
+    Node *round = build_convert(builder, I32, build_binary(builder, OP_SUB, counter, begin));
+    Node *column = build_query(builder, QUERY_LOCAL_ID, builder->function->lane_dimension);
+    if (counter->type == I32)
+        round->never_overflows = true;
+    int64_t bytes = panel->type->element->bytes;
+    return build_offset(builder, build_offset(builder, build_address(builder, panel), round, BLOCK_COLUMNS * bytes),
+                        column, bytes);
+}
+
+static Object *add_panel(Work *work, const Node *load)
+{
+    Type *element = NEW(work->arena, Type), *array = NEW(work->arena, Type);
+    int64_t bytes = scalar_bytes(load->type), count = (int64_t)BLOCK_ROUNDS * BLOCK_COLUMNS;
+    *element = (Type){.kind = TYPE_SCALAR, .scalar = load->type, .bytes = bytes, .alignment = bytes};
+    *array = (Type){.kind = TYPE_ARRAY, .element = element, .count = count, .bytes = count * bytes, .alignment = bytes};
+    const char *name = root_of(load->operands[0])->name;
+    return add_object(work->module, work->function, arena_format(work->arena, "%s_panel", name ? name : "shared"),
+                      array, SPACE_LOCAL);
+}
+
+static bool is_outside(const Node *value, const void *loop)
+{
+    return !is_inside(value, loop);
+}
+
+/* Copies what the rows share in one strip to local memory, where it is contiguous and stays in the cache. */
+static void pack_panels(Work *work, const Strip *strip, Node *begin, Node *end)
+{
+    const CountedLoop *counted = &strip->counted;
+    Builder builder = builder_before(work->arena, work->function, counted->loop);
+    Node *packing = build_loop(&builder);
+    build_node(&builder, OP_BARRIER, VOID, 0, NULL);
+    build_set(&builder, counted->read->variable, begin);
+    builder = builder_inside(&builder, packing->body);
+    Node *counter = build_get(&builder, counted->read->variable);
+    build_break_if(&builder, build_binary(&builder, OP_GE, counter, end), packing);
+    for (int i = 0; i < strip->shared.count; i++) {
+        Node *load = strip->shared.items[i];
+        Object *panel = add_panel(work, load);
+        Node *value = build_load(&builder, load->type,
+                                 recompute(&builder, load->operands[0], is_outside, counted->loop), load->space);
+        build_store(&builder, place_in_panel(&builder, panel, counter, begin), value, SPACE_LOCAL);
+        Builder reader = builder_before(work->arena, work->function, load);
+        load->operands[0] = place_in_panel(&reader, panel, counted->read, begin);
+        load->space = SPACE_LOCAL;
+    }
+    build_set(&builder, counted->read->variable,
+              build_exact(&builder, OP_ADD, counter, build_integer(&builder, counter->type, 1)));
+}
+
+/* for (begin = start; begin < n; begin = end) { end = min(begin + rounds, n); for (k = begin; k < end; k++) body;
+ * barrier; } */
+static void cut_into_strips(Work *work, const Strip *strip)
+{
+    const CountedLoop *counted = &strip->counted;
+    int rounds = strip->shared.count ? BLOCK_ROUNDS : STRIP_ROUNDS;
     Node *loop = counted->loop;
     Node *limit = invariant_before(work->arena, work->function, counted->limit, loop);
     Builder builder = builder_before(work->arena, work->function, loop);
     Variable *counter = counted->read->variable;
     const char *name = counter->name ? counter->name : "strip";
-    Variable *strip = add_variable(work->arena, work->function, arena_format(work->arena, "%s_begin", name), counter->type);
-    build_set(&builder, strip, counted->start);
+    Variable *reached =
+        add_variable(work->arena, work->function, arena_format(work->arena, "%s_begin", name), counter->type);
+    build_set(&builder, reached, counted->start);
 
     Node *outer = build_loop(&builder);
     builder = builder_inside(&builder, outer->body);
-    Node *begin = build_get(&builder, strip);
+    Node *begin = build_get(&builder, reached);
     build_break_if(&builder, build_binary(&builder, OP_GE, begin, limit), outer);
     Scalar plain = integer_of(scalar_bytes(counter->type), false);
-    Node *left = build_binary(&builder, OP_SUB, build_convert(&builder, plain, limit), build_convert(&builder, plain, begin));
+    Node *left =
+        build_binary(&builder, OP_SUB, build_convert(&builder, plain, limit), build_convert(&builder, plain, begin));
     Node *length = build_binary(&builder, OP_MIN, left, build_integer(&builder, plain, rounds));
     Node *end = build_exact(&builder, OP_ADD, begin, build_convert(&builder, counter->type, length));
     end->name = arena_format(work->arena, "%s_end", name);
     build_set(&builder, counter, begin);
     move_nodes(loop, loop->next, outer->body, NULL);
     build_node(&builder, OP_BARRIER, VOID, 0, NULL);
-    build_set(&builder, strip, end);
+    build_set(&builder, reached, end);
 
     builder = builder_before(work->arena, work->function, counted->exit);
     counted->exit->operands[0] = build_binary(&builder, OP_GE, counted->read, end);
+    if (strip->shared.count)
+        pack_panels(work, strip, begin, end);
 }
 
 static void choose_tile(Function *function, bool has_rows)
@@ -172,9 +276,9 @@ static void choose_tile(Function *function, bool has_rows)
         return;
     for (int d = 0; d < 3; d++)
         function->tile[d] = 1;
-    function->tile[function->lane_dimension] = has_rows ? TUNE(BLOCK_COLUMNS) : TUNE(STRIP_ITEMS);
+    function->tile[function->lane_dimension] = has_rows ? BLOCK_COLUMNS : STRIP_ITEMS;
     if (has_rows)
-        function->tile[function->row_dimension] = TUNE(BLOCK_ROWS);
+        function->tile[function->row_dimension] = BLOCK_ROWS;
 }
 
 bool interchange_loops(Work *work)
@@ -183,27 +287,29 @@ bool interchange_loops(Work *work)
     for (int i = 0; i < function->objects.count; i++)
         if (function->objects.items[i]->space == SPACE_PRIVATE) /* each work-item would need its own copy */
             return false;
-    Strides strides = find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
-    LIST(CountedLoop) lockstep = {0}, strips = {0};
+    Strides strides =
+        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
+    LIST(CountedLoop) lockstep = {0};
+    LIST(Strip) strips = {0};
     bool shares_rows = false;
     FOR_EACH_NESTED (node, &function->body) {
-        CountedLoop counted;
-        if (!is_candidate(&strides.divergence, node, &counted))
+        Strip strip = {0};
+        if (!is_candidate(&strides.divergence, node, &strip.counted))
             continue;
-        const Node *walk = function->sees_groups ? NULL : find_column_walk(&strides, function, &counted);
-        if (walk) {
-            APPEND(work->scratch, strips, counted);
-            shares_rows |= function->row_dimension >= 0 && !(varies(&strides.divergence, walk) >> function->row_dimension & 1);
-        } else if (is_grid_stride(&strides.divergence, function, &counted)) {
-            APPEND(work->scratch, lockstep, counted);
-        }
-        if ((walk || (lockstep.count && lockstep.items[lockstep.count - 1].loop == node)) && work->is_explained)
+        if (gains_from_strips(work, &strides, &strip))
+            APPEND(work->scratch, strips, strip);
+        else if (is_grid_stride(&strides.divergence, function, &strip.counted))
+            APPEND(work->scratch, lockstep, strip.counted);
+        else
+            continue;
+        shares_rows |= strip.shared.count > 0;
+        if (work->is_explained)
             remark(work->compilation, node->location, "the loop over work-items runs inside this loop");
     }
     for (int i = 0; i < lockstep.count; i++)
         lock_steps(work, &lockstep.items[i]);
     for (int i = 0; i < strips.count; i++)
-        cut_into_strips(work, &strips.items[i], shares_rows ? TUNE(BLOCK_ROUNDS) : TUNE(STRIP_ROUNDS));
+        cut_into_strips(work, &strips.items[i]);
     if (lockstep.count + strips.count == 0)
         return false;
     choose_tile(function, shares_rows);

@@ -8,8 +8,9 @@
 
 static Node *new_value(Builder *builder, const Node *atomic, Node *old)
 {
-    static const Op arithmetic[] = {[ATOMIC_ADD] = OP_ADD, [ATOMIC_SUB] = OP_SUB, [ATOMIC_AND] = OP_AND, [ATOMIC_OR] = OP_OR,
-                                    [ATOMIC_XOR] = OP_XOR, [ATOMIC_MIN] = OP_MIN, [ATOMIC_MAX] = OP_MAX};
+    static const Op arithmetic[] = {
+        [ATOMIC_ADD] = OP_ADD, [ATOMIC_SUB] = OP_SUB, [ATOMIC_AND] = OP_AND, [ATOMIC_OR] = OP_OR,
+        [ATOMIC_XOR] = OP_XOR, [ATOMIC_MIN] = OP_MIN, [ATOMIC_MAX] = OP_MAX};
     if (atomic->atomic == ATOMIC_EXCHANGE)
         return atomic->operands[1];
     if (atomic->atomic == ATOMIC_SWAP)

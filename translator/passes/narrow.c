@@ -13,14 +13,15 @@ typedef struct Narrower {
     Work *work;
     Strides strides;
     int known_nodes;
-    int *uses; /* by node id */
-    int bytes; /* to narrow to */
+    int *uses;          /* by node id */
+    int bytes;          /* to narrow to */
     bool has_long_data; /* lanes will be 64 bits wide anyway */
 } Narrower;
 
 static Pattern pattern_of(const Narrower *narrower, const Node *node)
 {
-    return node->id < narrower->known_nodes || node->op == OP_CONSTANT ? stride_of(&narrower->strides, node).pattern : VARYING;
+    return node->id < narrower->known_nodes || node->op == OP_CONSTANT ? stride_of(&narrower->strides, node).pattern
+                                                                       : VARYING;
 }
 
 static bool shifts_by_less(const Node *node, int bits)
@@ -61,8 +62,9 @@ static Node *truncated(const Narrower *narrower, Builder *builder, Node *value, 
     Node *operands[3];
     resolve_operands(value);
     for (int i = 0; i < value->operand_count; i++)
-        operands[i] = value->operands[i]->type == BOOL ? value->operands[i]
-                                                       : truncated(narrower, builder, value->operands[i], type, depth + 1);
+        operands[i] = value->operands[i]->type == BOOL
+                          ? value->operands[i]
+                          : truncated(narrower, builder, value->operands[i], type, depth + 1);
     return rebuild(builder, value, type, operands);
 }
 
@@ -75,7 +77,8 @@ static Node *narrow_conversion(const Narrower *narrower, Builder *builder, const
                    ? build_convert(builder, node->type, build_convert(builder, I32, value))
                    : NULL;
     }
-    if (narrower->has_long_data || scalar_bytes(node->type) > narrower->bytes || scalar_bytes(value->type) <= narrower->bytes)
+    if (narrower->has_long_data || scalar_bytes(node->type) > narrower->bytes ||
+        scalar_bytes(value->type) <= narrower->bytes)
         return NULL;
     Node *narrow = truncated(narrower, builder, value, integer_of(narrower->bytes, false), 0);
     return narrow->op == OP_CONVERT ? NULL : build_convert(builder, node->type, narrow);
@@ -94,9 +97,10 @@ static Node *narrow_by_range(const Narrower *narrower, Builder *builder, Node *n
 {
     const Function *function = builder->function;
     bool is_low = keeps_to_low_bits(node, narrower->bytes), divides = node->op == OP_DIV || node->op == OP_REM;
-    bool is_ordered = has_trait(node, COMPARES) || node->op == OP_MIN || node->op == OP_MAX ||
-                      (narrower->bytes > 1 && node->op == OP_SHR && shifts_by_less(node, scalar_bits(type))) ||
-                      (narrower->bytes > 1 && divides && (!is_signed(node->type) || range_of(function, node->operands[1]).low > 0));
+    bool is_ordered =
+        has_trait(node, COMPARES) || node->op == OP_MIN || node->op == OP_MAX ||
+        (narrower->bytes > 1 && node->op == OP_SHR && shifts_by_less(node, scalar_bits(type))) ||
+        (narrower->bytes > 1 && divides && (!is_signed(node->type) || range_of(function, node->operands[1]).low > 0));
     if (is_low ? !fits_in(function, node, type) : !is_ordered)
         return NULL;
     for (int i = 0; i < node->operand_count && !is_low; i++)
@@ -107,7 +111,8 @@ static Node *narrow_by_range(const Narrower *narrower, Builder *builder, Node *n
         Node *operand = node->operands[i];
         if (!is_low && !fits_in(function, operand, type))
             operand = build_binary(builder, OP_MIN, operand, build_integer(builder, U64, INT32_MAX));
-        operands[i] = operand->type == BOOL ? operand : truncated(narrower, builder, operand, type, is_low ? 0 : INT32_MAX);
+        operands[i] =
+            operand->type == BOOL ? operand : truncated(narrower, builder, operand, type, is_low ? 0 : INT32_MAX);
     }
     Node *wide = build_convert(builder, node->type, rebuild(builder, node, type, operands));
     if (wide->op == OP_CONVERT) { /* what is known of the result holds, however it was computed */
@@ -130,7 +135,8 @@ static Node *narrow_node(const Narrower *narrower, Node *node)
     if (scalar_bytes(type) <= narrower->bytes || (!divides && (pattern == LINEAR || narrower->has_long_data)))
         return NULL;
     Node *narrow = narrow_by_range(narrower, &builder, node, integer_of(narrower->bytes, narrower->bytes == 4));
-    return narrow ? narrow : narrow_by_range(narrower, &builder, node, integer_of(narrower->bytes, narrower->bytes != 4));
+    return narrow ? narrow
+                  : narrow_by_range(narrower, &builder, node, integer_of(narrower->bytes, narrower->bytes != 4));
 }
 
 static bool works_on_small_data(const Narrower *narrower, const Node *region)
@@ -150,9 +156,13 @@ static bool works_on_small_data(const Narrower *narrower, const Node *region)
 static bool narrow_to(Work *work, int bytes)
 {
     Function *function = work->function;
-    Narrower narrower = {work,
-                         find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension),
-                         function->node_count, NEW_ARRAY(work->scratch, int, function->node_count), bytes, false};
+    Narrower narrower = {
+        work,
+        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension),
+        function->node_count,
+        NEW_ARRAY(work->scratch, int, function->node_count),
+        bytes,
+        false};
     NodeList candidates = {0};
     bool is_suited = false, changed = false;
     FOR_EACH_NESTED (node, &function->body) {
@@ -162,7 +172,8 @@ static bool narrow_to(Work *work, int bytes)
                                   scalar_bytes(node->type) == 8 && pattern_of(&narrower, node) == VARYING;
         for (int i = 0; i < node->operand_count; i++)
             narrower.uses[node->operands[i]->id]++;
-        if (is_suited && has_trait(node, PURE) && node->operand_count && node->op != OP_OFFSET && node->op != OP_CALL_MATH)
+        if (is_suited && has_trait(node, PURE) && node->operand_count && node->op != OP_OFFSET &&
+            node->op != OP_CALL_MATH)
             APPEND(work->scratch, candidates, node);
     }
     for (int i = 0; i < candidates.count; i++) {

@@ -11,9 +11,9 @@ typedef struct Work {
     Arena *arena;   /* for the IR */
     Arena *scratch; /* freed after the pass */
     Function *function;
-    bool is_scalar;      /* this version runs one work-item at a time */
+    bool is_scalar;           /* this version runs one work-item at a time */
     bool may_assume_disjoint; /* a pass that gains from it may add OCL2C_ASSUMES_DISJOINT */
-    bool is_explained;   /* remarks are about this version */
+    bool is_explained;        /* remarks are about this version */
 } Work;
 
 /* A pass returns whether it changed anything. */

@@ -10,10 +10,10 @@
 #include <string.h>
 
 enum {
-    OPTIONAL = 1,     /* --disable can skip it */
+    OPTIONAL = 1, /* --disable can skip it */
     KERNELS_ONLY = 2,
-    FOR_LANES = 4,    /* of no use to one work-item at a time */
-    REPEATS = 8,      /* until it changes nothing */
+    FOR_LANES = 4, /* of no use to one work-item at a time */
+    REPEATS = 8,   /* until it changes nothing */
     MOST_ROUNDS = 8,
 };
 
@@ -32,11 +32,8 @@ static bool check_accesses(Work *work)
 
 /* These follow any other pass that changed something. */
 static const Pass clean_up_passes[] = {
-    {"promote", promote_objects, 0},
-    {"simplify", simplify_values, 0},
-    {"dead-code", remove_dead_code, 0},
-    {"tidy", tidy_control, 0},
-    {"flatten", flatten_branches, OPTIONAL},
+    {"promote", promote_objects, 0}, {"simplify", simplify_values, 0},        {"dead-code", remove_dead_code, 0},
+    {"tidy", tidy_control, 0},       {"flatten", flatten_branches, OPTIONAL},
 };
 
 /* For every function, callees first. */
@@ -72,7 +69,8 @@ static const Pass version_passes[] = {
 };
 
 /* Choices that the scheduler and the vectoriser make. */
-static const char *const choices[] = {"lane-choice", "scalar-choice", "vectors", "rows", "runs", "contiguity-tests", "bets", "joint-atomics"};
+static const char *const choices[] = {"lane-choice", "scalar-choice",    "vectors", "rows",
+                                      "runs",        "contiguity-tests", "bets",    "joint-atomics"};
 
 /* Every pass in order, and NULL past the last. */
 static const Pass *pass_at(int index)
@@ -149,7 +147,8 @@ static void run_passes(Work *work, const Pass *passes, int count)
 {
     clean_up(work);
     for (int i = 0; i < count; i++) {
-        for (int round = 0; round < (passes[i].flags & REPEATS ? MOST_ROUNDS : 1) && run_pass(work, &passes[i]); round++)
+        for (int round = 0; round < (passes[i].flags & REPEATS ? MOST_ROUNDS : 1) && run_pass(work, &passes[i]);
+             round++)
             clean_up(work);
         dump_after(work, &passes[i]);
     }
@@ -163,7 +162,8 @@ static bool sees_groups(const Function *kernel)
             return true;
     }
     for (int i = 0; i < kernel->signature.count; i++)
-        if (kernel->signature.items[i].type->kind == TYPE_POINTER && kernel->signature.items[i].type->space == SPACE_LOCAL)
+        if (kernel->signature.items[i].type->kind == TYPE_POINTER &&
+            kernel->signature.items[i].type->space == SPACE_LOCAL)
             return true;
     return false;
 }
@@ -174,7 +174,8 @@ static unsigned assumptions_behind(const Node *value, int depth)
     if (value->op == OP_QUERY && (value->query == QUERY_GROUP_ID || value->query == QUERY_GROUP_COUNT))
         return OCL2C_ASSUMES_FEW_GROUPS;
     if (value->op == OP_QUERY)
-        return value->query == QUERY_GLOBAL_ID || value->query == QUERY_GLOBAL_INDEX || value->query == QUERY_GLOBAL_SIZE
+        return value->query == QUERY_GLOBAL_ID || value->query == QUERY_GLOBAL_INDEX ||
+                       value->query == QUERY_GLOBAL_SIZE
                    ? OCL2C_ASSUMES_SMALL_IDS
                    : 0;
     for (int i = 0; i < value->operand_count && depth < 4 && has_trait(value, PURE); i++)
@@ -234,7 +235,10 @@ void run_pipeline(Module *module)
         fail(compilation, (Location){0}, "--dump-after takes one of %s; not '%s'", names, wanted);
     }
     for (int i = 0; i < module->functions.count; i++) {
-        Work work = {.module = module, .compilation = compilation, .arena = &compilation->arena, .function = module->functions.items[i]};
+        Work work = {.module = module,
+                     .compilation = compilation,
+                     .arena = &compilation->arena,
+                     .function = module->functions.items[i]};
         run_passes(&work, function_passes, COUNT_OF(function_passes));
         if (work.function->is_kernel)
             add_versions(work, work.function);

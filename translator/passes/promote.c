@@ -127,7 +127,8 @@ static void promote_access(Promoter *promoter, Node *access, Place place)
     Cell *cells = promoter->cells[place.object->id];
     int start = cells[place.offset].start, offset = (int)place.offset - start;
     if (!cells[start].variable) {
-        const char *name = place.object->name ? name_at(work->arena, place.object->name, place.object->type, start) : NULL;
+        const char *name =
+            place.object->name ? name_at(work->arena, place.object->name, place.object->type, start) : NULL;
         cells[start].variable = add_variable(work->arena, work->function, name, cells[start].widest);
     }
     Builder builder = builder_before(work->arena, work->function, access);

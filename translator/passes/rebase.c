@@ -35,8 +35,9 @@ static void note_mention(Work *work, const Divergence *divergence, Counter *coun
         const Block *block = node->parent;
         while (block != counter->start->parent && block->owner)
             block = block->owner->parent;
-        counter->is_rejected = block != counter->start->parent ||
-                               (node->op == OP_SET && (varies(divergence, node) || !is_advance(divergence, counter, node->operands[0])));
+        counter->is_rejected =
+            block != counter->start->parent ||
+            (node->op == OP_SET && (varies(divergence, node) || !is_advance(divergence, counter, node->operands[0])));
         APPEND(work->scratch, counter->later, node);
     }
 }
@@ -55,7 +56,8 @@ static void rebase(Work *work, const Counter *counter)
     const Variable *variable = counter->start->variable;
     Node *first = counter->start->operands[0];
     const char *name = arena_format(work->arena, "%s_distance", variable->name ? variable->name : "index");
-    Variable *distance = add_variable(work->arena, work->function, name, variable->type == POINTER ? I64 : variable->type);
+    Variable *distance =
+        add_variable(work->arena, work->function, name, variable->type == POINTER ? I64 : variable->type);
     Builder builder = builder_before(work->arena, work->function, counter->start);
     build_set(&builder, distance, build_integer(&builder, distance->type, 0));
     bool is_exact = true;

@@ -78,8 +78,8 @@ static Node *load_before(Work *work, Node *loop, const Node *access)
 static void accumulate(Work *work, Node *loop, const Node *store)
 {
     const char *name = root_of(store->operands[0])->name;
-    Variable *total = add_variable(work->arena, work->function, arena_format(work->arena, "%s_held", name ? name : "value"),
-                                   accessed_type(store));
+    Variable *total = add_variable(work->arena, work->function,
+                                   arena_format(work->arena, "%s_held", name ? name : "value"), accessed_type(store));
     Node *first = load_before(work, loop, store);
     Builder builder = builder_before(work->arena, work->function, loop);
     build_set(&builder, total, first);
@@ -121,7 +121,8 @@ static Node *find_candidate(Work *work, const Node *loop, const Node *exit, bool
             *needs_guard = true;
         else if (may_jump(node))
             return NULL;
-        if ((node->op != OP_LOAD && node->op != OP_STORE) || node->is_volatile || !is_invariant(node->operands[0], loop))
+        if ((node->op != OP_LOAD && node->op != OP_STORE) || node->is_volatile ||
+            !is_invariant(node->operands[0], loop))
             continue;
         if (node->op == OP_LOAD ? !may_be_written(work->function, node, loop->body) : can_accumulate(work, loop, node))
             return node;

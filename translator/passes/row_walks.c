@@ -15,7 +15,8 @@ enum { ROUNDS = 4, LARGEST_BODY = 80 };
 static bool walks_rows(const Strides *strides, const Function *function, const CountedLoop *counted)
 {
     FOR_EACH_NODE (node, counted->loop->body) {
-        if (node->op != OP_LOAD || stride_of(strides, node).pattern == UNIFORM || accessed_space(function, node) == SPACE_PRIVATE ||
+        if (node->op != OP_LOAD || stride_of(strides, node).pattern == UNIFORM ||
+            accessed_space(function, node) == SPACE_PRIVATE ||
             has_step(stride_of(strides, node->operands[0]), scalar_bytes(node->type)) || scalar_bytes(node->type) < 4)
             continue;
         if (walks_with(function, node, counted->read))
@@ -46,7 +47,8 @@ static void unroll(Work *work, const CountedLoop *counted)
 bool unroll_row_walks(Work *work)
 {
     Function *function = work->function;
-    Strides strides = find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
+    Strides strides =
+        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
     LIST(CountedLoop) loops = {0};
     FOR_EACH_NESTED (node, &function->body) {
         CountedLoop counted;

@@ -7,12 +7,11 @@
 #include "analysis/sum.h"
 #include "ir/constant.h"
 #include "passes/passes.h"
-#include "passes/tune.h"
 
 enum {
     REGISTER_BYTES = 32,
-    LIGHT_WORK = 60,             /* instructions; the tail of such a region is quicker without masks */
-    HUGE_REGION = 1500,          /* nodes; a second copy would cost the C compiler more than masks cost the kernel */
+    LIGHT_WORK = 60,    /* instructions; the tail of such a region is quicker without masks */
+    HUGE_REGION = 1500, /* nodes; a second copy would cost the C compiler more than masks cost the kernel */
     MOST_UNROLLED_NODES = 700,
     SMALL_PRIVATE_BYTES = 512,
     MOST_PRIVATE_BYTES = 1 << 17, /* per work-item in a gang */
@@ -79,8 +78,9 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
         return "since its private arrays are large";
     if (is_constant(end, 1) || (end->op == OP_MIN && is_constant(end->operands[1], 1)))
         return "since only one has work to do";
-    if (cost_in_lanes(cost) * TUNE(1) > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
-        return cost->has_inner_vectors ? "with vectors along its own rows, where the C compiler finds them" : "which costs less than gathering the memory that each one reads or writes";
+    if (cost_in_lanes(cost) > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
+        return cost->has_inner_vectors ? "with vectors along its own rows, where the C compiler finds them"
+                                       : "which costs less than gathering the memory that each one reads or writes";
     return NULL;
 }
 
@@ -93,30 +93,33 @@ static int vectors_for(const Work *work, const Cost *cost)
         vectors = cost->carried <= 2 ? 4 : cost->carried <= 4 && has_any_length ? 3 : cost->carried <= 6 ? 2 : 1;
     else if (cost->scalar > LIGHT_WORK)
         vectors = 2;
-    /* Lanes wait for the slowest, streams of memory crowd the cache, and 2-D groups are seldom wider than 16. */
-    if (vectors > 2 && (cost->has_divergent_loop || cost->walks_rows || cost->has_private_array ||
+    /* Lanes wait for the slowest, and 2-D groups are seldom wider than 16. */
+    if (vectors > 2 && (cost->has_divergent_loop || cost->has_private_array ||
                         (work->function->sees_groups && work->function->row_dimension >= 0)))
         vectors = 2;
-    if (cost->has_private_array && private_bytes(work->function) > SMALL_PRIVATE_BYTES)
+    /* With a stream of memory for each lane, more lanes would crowd the cache. */
+    if (cost->walks_rows || (cost->has_private_array && private_bytes(work->function) > SMALL_PRIVATE_BYTES))
         vectors = 1;
-    while (vectors > 1 && (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->per_lane > 2 * cost->per_vector))
+    while (vectors > 1 &&
+           (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->per_lane > 2 * cost->per_vector))
         vectors /= 2;
-    int VECTORS = vectors;
-    return !is_enabled(work->compilation, "vectors") ? 1 : TUNE(VECTORS);
+    return is_enabled(work->compilation, "vectors") ? vectors : 1;
 }
 
 static Gang gang_for(const Work *work, const Cost *cost)
 {
     const Function *function = work->function;
     bool is_narrow = function->sees_groups && function->row_dimension >= 0;
-    Gang gang = {.width = {(uint8_t)lane_bytes_of(cost), is_narrow ? 8 : 64}, .vectors = (uint8_t)vectors_for(work, cost), .rows = 1};
-    gang.has_masked_tail = cost->has_loop || cost->scalar > LIGHT_WORK || !is_enabled(work->compilation, "scalar-choice");
+    Gang gang = {.width = {(uint8_t)lane_bytes_of(cost), is_narrow ? 8 : 64},
+                 .vectors = (uint8_t)vectors_for(work, cost),
+                 .rows = 1};
+    gang.has_masked_tail =
+        cost->has_loop || cost->scalar > LIGHT_WORK || !is_enabled(work->compilation, "scalar-choice");
     gang.is_always_masked = cost->nodes > HUGE_REGION;
     if (cost->shared_by_rows > 0 && !cost->diverges && !cost->has_private_array && cost->carried <= 2 &&
         8 * cost->nodes <= MOST_UNROLLED_NODES && is_enabled(work->compilation, "rows")) {
-        int ROWS = cost->carried <= 1 ? 4 : 2;
-        gang.rows = TUNE(ROWS);
-        gang.vectors = gang.vectors > 2 && !getenv("T_VECTORS") ? 2 : gang.vectors;
+        gang.rows = cost->carried <= 1 ? 4 : 2;
+        gang.vectors = gang.vectors > 2 ? 2 : gang.vectors;
     }
     return gang;
 }
@@ -124,8 +127,9 @@ static Gang gang_for(const Work *work, const Cost *cost)
 static void explain_lanes(const Work *work, const Strides *strides, Run *const *runs, const Node *region)
 {
     Gang gang = region->gang;
-    remark(work->compilation, region->location, "'%s' runs in SIMD lanes along dimension %d: %d vector%s of %d-bit lanes%s",
-           work->function->name, strides->dimension, gang.vectors, gang.vectors > 1 ? "s" : "", 8 * gang.width.lane_bytes,
+    remark(work->compilation, region->location,
+           "'%s' runs in SIMD lanes along dimension %d: %d vector%s of %d-bit lanes%s", work->function->name,
+           strides->dimension, gang.vectors, gang.vectors > 1 ? "s" : "", 8 * gang.width.lane_bytes,
            gang.rows > 1 ? arena_format(work->arena, ", in each of %d rows", gang.rows) : "");
     FOR_EACH_NESTED (node, region->body) {
         const Node *root = node->op == OP_LOAD || node->op == OP_STORE ? root_of(node->operands[0]) : NULL;
@@ -134,15 +138,18 @@ static void explain_lanes(const Work *work, const Strides *strides, Run *const *
         bool is_varying = stride_of(strides, node).pattern != UNIFORM;
         Reach reach = root ? reach_of(strides, node) : REACH_UNIFORM;
         if (reach == REACH_SCATTERED)
-            remark(work->compilation, node->location, "the index into %s differs freely between work-items, so it is %s", place,
+            remark(work->compilation, node->location,
+                   "the index into %s differs freely between work-items, so it is %s", place,
                    node->op == OP_LOAD ? "gathered" : "scattered");
         else if (reach == REACH_STRIDED)
-            remark(work->compilation, node->location, "neighbouring work-items are not neighbours in %s, so it is %s", place,
-                   runs[node->id] ? "transposed in registers" : "accessed with a stride");
+            remark(work->compilation, node->location, "neighbouring work-items are not neighbours in %s, so it is %s",
+                   place, runs[node->id] ? "transposed in registers" : "accessed with a stride");
         else if (root && stride_of(strides, node->operands[0]).is_guarded)
-            remark(work->compilation, node->location, "each gang tests whether its indices into %s are contiguous", place);
+            remark(work->compilation, node->location, "each gang tests whether its indices into %s are contiguous",
+                   place);
         else if (node->op == OP_LOOP && is_varying)
-            remark(work->compilation, node->location, "work-items leave this loop at different times, so it runs masked");
+            remark(work->compilation, node->location,
+                   "work-items leave this loop at different times, so it runs masked");
         else if (node->op == OP_IF && is_varying && exit_target(node) != owner_of(node))
             remark(work->compilation, node->location, "this branch diverges; a side that no lane takes is skipped");
         else if ((node->op == OP_CALL_MATH || counts_work_items(node)) && is_varying)
@@ -153,7 +160,8 @@ static void explain_lanes(const Work *work, const Strides *strides, Run *const *
 bool schedule_regions(Work *work)
 {
     Function *function = work->function;
-    Strides strides = find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
+    Strides strides =
+        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
     Run **runs = find_runs(work->scratch, function, &strides);
     Cost whole = estimate_cost(function, &strides, runs, &function->body);
     function->cost = whole.has_open_loop ? 0 : (int64_t)whole.scalar + 1;
@@ -169,7 +177,8 @@ bool schedule_regions(Work *work)
         if (!reason && region->gang.vectors * region->gang.rows >= widest->vectors * widest->rows)
             *widest = region->gang;
         if (work->is_explained && reason)
-            remark(work->compilation, region->location, "'%s' runs one work-item at a time, %s", function->name, reason);
+            remark(work->compilation, region->location, "'%s' runs one work-item at a time, %s", function->name,
+                   reason);
         else if (work->is_explained)
             explain_lanes(work, &strides, runs, region);
     }

@@ -31,7 +31,8 @@ static bool sink_in(Block *block, Block **wanted_in)
             if (!operand->parent)
                 continue;
             Block *wanted = branch_under(operand->parent, node->parent);
-            wanted_in[operand->id] = !wanted_in[operand->id] || wanted_in[operand->id] == wanted ? wanted : operand->parent;
+            wanted_in[operand->id] =
+                !wanted_in[operand->id] || wanted_in[operand->id] == wanted ? wanted : operand->parent;
         }
     }
     return changed;

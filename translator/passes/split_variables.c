@@ -93,8 +93,12 @@ bool split_variables(Work *work)
     int variables = function->variables.count, webs = variables + function->node_count;
     if (variables == 0)
         return false;
-    Splitter splitter = {work, find_liveness(work->scratch, function), variables, NEW_ARRAY(work->scratch, int, webs),
-                         NEW_ARRAY(work->scratch, int *, function->node_count), {0}};
+    Splitter splitter = {work,
+                         find_liveness(work->scratch, function),
+                         variables,
+                         NEW_ARRAY(work->scratch, int, webs),
+                         NEW_ARRAY(work->scratch, int *, function->node_count),
+                         {0}};
     for (int web = 0; web < webs; web++)
         splitter.leader[web] = web;
     walk(&splitter, &function->body, copy_state(&splitter, splitter.leader));

@@ -60,7 +60,8 @@ static Usage *find_usage(Work *work, bool *asks_for_spaces)
 
 static bool is_interleaved(const Object *object, const Usage *usage)
 {
-    return !usage->escapes && usage->element_bytes > 0 && object->type->bytes / usage->element_bytes <= MOST_INTERLEAVED_ELEMENTS;
+    return !usage->escapes && usage->element_bytes > 0 &&
+           object->type->bytes / usage->element_bytes <= MOST_INTERLEAVED_ELEMENTS;
 }
 
 static int64_t round_up(int64_t number, int64_t multiple)
@@ -116,7 +117,8 @@ static void redirect_accesses(Work *work, const Usage *usages, const bool *is_mo
         Object *object = addresses.items[i]->object;
         Builder builder = builder_before(work->arena, function, addresses.items[i]);
         Node *slot = build_slot(&builder, object->storage, used);
-        replace_node(addresses.items[i], build_offset(&builder, build_address(&builder, object), slot, copy_bytes(object)));
+        replace_node(addresses.items[i],
+                     build_offset(&builder, build_address(&builder, object), slot, copy_bytes(object)));
     }
     resolve_function(function);
 }
@@ -134,9 +136,11 @@ static void lay_out(Work *work, Object *object, int64_t gang_items)
 {
     Function *function = work->function;
     if (object->space == SPACE_LOCAL)
-        reserve(work, object, &function->local_bytes, object->type->bytes, object->alignment > 64 ? object->alignment : 64);
+        reserve(work, object, &function->local_bytes, object->type->bytes,
+                object->alignment > 64 ? object->alignment : 64);
     else if (object->storage == STORAGE_GANG)
-        reserve(work, object, &function->gang_bytes, round_up(copy_bytes(object) * gang_items, OCL2C_SCRATCH_ALIGNMENT), 1);
+        reserve(work, object, &function->gang_bytes, round_up(copy_bytes(object) * gang_items, OCL2C_SCRATCH_ALIGNMENT),
+                1);
     else if (object->storage == STORAGE_ITEM)
         reserve(work, object, &function->item_bytes, copy_bytes(object), object->alignment > 64 ? 2 : 1);
 }
@@ -157,10 +161,12 @@ bool place_objects(Work *work)
         int64_t gang_items = 1;
         if (usage->region) {
             Gang gang = usage->region->gang;
-            gang_items = usage->is_vectorised ? gang.vectors * (64 / (gang.width.lane_bytes ? gang.width.lane_bytes : 1)) : 1;
+            gang_items =
+                usage->is_vectorised ? gang.vectors * (64 / (gang.width.lane_bytes ? gang.width.lane_bytes : 1)) : 1;
             if (usage->crosses_regions || (usage->escapes && regions > 1))
                 object->storage = STORAGE_ITEM;
-            else if (usage->is_vectorised || (usage->escapes && asks_for_spaces) || stack + object->type->bytes > STACK_BYTES)
+            else if (usage->is_vectorised || (usage->escapes && asks_for_spaces) ||
+                     stack + object->type->bytes > STACK_BYTES)
                 object->storage = STORAGE_GANG;
             else
                 stack += object->type->bytes;

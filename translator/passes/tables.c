@@ -22,7 +22,8 @@ static const Object *private_root(Node *pointer)
     return root && root->op == OP_ADDRESS && root->object->space == SPACE_PRIVATE ? root->object : NULL;
 }
 
-/* A byte that is stored once holds that value or, before it, an undefined one. So the place of the store is no matter. */
+/* A byte that is stored once holds that value or, before it, an undefined one. So the place of the store is no matter.
+ */
 static bool record_store(Work *work, Candidate *candidate, const Object *object, const Node *store)
 {
     Sum address = sum_of_address(work->function, store->operands[0]);

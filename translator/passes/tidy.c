@@ -32,8 +32,8 @@ static void discard(Tidier *tidier, Node *node)
 static bool falls_to(const Block *block, const Node *target)
 {
     for (const Node *around = block->owner; around && !repeats(around); around = owner_of(around)) {
-        if (around == target || (around->next && around->next->op == OP_BREAK && around->next->target == target &&
-                                 around->op == OP_BLOCK))
+        if (around == target ||
+            (around->next && around->next->op == OP_BREAK && around->next->target == target && around->op == OP_BLOCK))
             return true;
         if (around->next)
             return false;
@@ -81,8 +81,8 @@ static void tidy_block(Tidier *tidier, Block *block, int depth)
             tidy_branch(tidier, node, depth);
         else if (node->body)
             tidy_block(tidier, node->body, depth + 1);
-        bool jumps = node->op == OP_BREAK ||
-                     (node->op == OP_IF && ends_in_break(node->body) && ends_in_break(node->otherwise));
+        bool jumps =
+            node->op == OP_BREAK || (node->op == OP_IF && ends_in_break(node->body) && ends_in_break(node->otherwise));
         while (jumps && block->last != node)
             discard(tidier, block->last);
         next = node->next;

@@ -11,16 +11,17 @@ enum {
     MOST_TRIPS = 64,
     FEW_TRIPS = 3,
     TINY = 48,
-    STENCIL = 250, /* for a few trips */
-    SMALL = 400,      /* if the counter indexes a constant table */
-    LARGE = 3000,     /* if it indexes a private array */
+    STENCIL = 250,       /* for a few trips */
+    SMALL = 400,         /* if the counter indexes a constant table */
+    LARGE = 3000,        /* if it indexes a private array */
     LARGEST_ARRAY = 512, /* bytes; more would not fit in registers anyway */
     LARGEST_FUNCTION = 100000,
 };
 
 static int size_limit(const CountedLoop *counted)
 {
-    int limit = constant_trips(counted, FEW_TRIPS) >= 0 && !contains_op(counted->loop->body, OP_BARRIER) ? STENCIL : TINY;
+    int limit =
+        constant_trips(counted, FEW_TRIPS) >= 0 && !contains_op(counted->loop->body, OP_BARRIER) ? STENCIL : TINY;
     FOR_EACH_NESTED (node, counted->loop->body) {
         const Node *root = node->op == OP_OFFSET ? root_of(node) : NULL;
         if (!root || root->op != OP_ADDRESS || !derives_from(node->operands[1], counted->read))

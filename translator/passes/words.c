@@ -38,7 +38,8 @@ static void store_as_word(Work *work, const Run *run)
     int bytes = WORD_BYTES / run->length;
     Node *word = NULL;
     for (int i = 0; i < run->length; i++) {
-        Node *part = build_convert(&builder, U32, build_convert(&builder, integer_of(bytes, false), run->members[i]->operands[1]));
+        Node *part = build_convert(&builder, U32,
+                                   build_convert(&builder, integer_of(bytes, false), run->members[i]->operands[1]));
         part = build_binary(&builder, OP_SHL, part, build_integer(&builder, U32, 8L * bytes * i));
         word = word ? build_binary(&builder, OP_OR, word, part) : part;
     }
@@ -50,16 +51,19 @@ static void store_as_word(Work *work, const Run *run)
 bool move_whole_words(Work *work)
 {
     Function *function = work->function;
-    Strides strides = find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
+    Strides strides =
+        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
     Run **runs = find_runs(work->scratch, function, &strides);
     NodeList accesses = {0};
     FOR_EACH_NESTED (node, &function->body) {
-        if ((node->op != OP_LOAD && node->op != OP_STORE) || node->is_volatile || scalar_bytes(accessed_type(node)) >= WORD_BYTES)
+        if ((node->op != OP_LOAD && node->op != OP_STORE) || node->is_volatile ||
+            scalar_bytes(accessed_type(node)) >= WORD_BYTES)
             continue;
         const Run *run = runs[node->id];
         Stride stride = stride_of(&strides, node->operands[0]);
-        if (node->op == OP_LOAD ? stride.pattern != UNIFORM && place_in_word(function, node) >= 0
-                                : run && run->leader == node && run->length * scalar_bytes(accessed_type(node)) == WORD_BYTES)
+        if (node->op == OP_LOAD
+                ? stride.pattern != UNIFORM && place_in_word(function, node) >= 0
+                : run && run->leader == node && run->length * scalar_bytes(accessed_type(node)) == WORD_BYTES)
             APPEND(work->scratch, accesses, node);
     }
     for (int i = 0; i < accesses.count; i++) {

@@ -22,7 +22,8 @@ Node *build_ramp(Vectoriser *vectoriser, Affine affine, Scalar type, int vector)
     ramp->width = vectoriser->gang.width;
     if (vector == 0)
         return ramp;
-    Node *skipped = build_binary(builder, OP_MUL, build_convert(builder, type, build_lane_count(vectoriser, vector)), step);
+    Node *skipped =
+        build_binary(builder, OP_MUL, build_convert(builder, type, build_lane_count(vectoriser, vector)), step);
     return build_binary(builder, OP_ADD, ramp, build_splat(vectoriser, skipped));
 }
 
@@ -34,7 +35,8 @@ static Node *both(Builder *builder, Node *a, Node *b)
 static Node *last_lane(Vectoriser *vectoriser)
 {
     Builder *builder = &vectoriser->builder;
-    return build_exact(builder, OP_SUB, build_lane_count(vectoriser, vectoriser->gang.vectors), build_integer(builder, I64, 1));
+    return build_exact(builder, OP_SUB, build_lane_count(vectoriser, vectoriser->gang.vectors),
+                       build_integer(builder, I64, 1));
 }
 
 static Node *last_value(Vectoriser *vectoriser, Affine affine)
@@ -96,12 +98,14 @@ static Affine derive_arithmetic(Vectoriser *vectoriser, Node *node, int row)
     bool is_exact = lane_stride(vectoriser, node).is_exact;
     Scalar type = is_exact ? I64 : node->type;
     Op op = node->op;
-    Affine a = affine_of(vectoriser, node->operands[0], row), b = affine_of(vectoriser, node->operands[node->operand_count - 1], row);
+    Affine a = affine_of(vectoriser, node->operands[0], row),
+           b = affine_of(vectoriser, node->operands[node->operand_count - 1], row);
     if (op == OP_NEG) {
         a.base = a.step = build_integer(builder, I64, 0);
         op = OP_SUB;
     } else if (op == OP_SHL) {
-        Node *count = build_binary(builder, OP_AND, b.base, build_integer(builder, node->type, scalar_bits(node->type) - 1));
+        Node *count =
+            build_binary(builder, OP_AND, b.base, build_integer(builder, node->type, scalar_bits(node->type) - 1));
         b.base = combine(builder, OP_SHL, I64, false, build_integer(builder, I64, 1), count);
         op = OP_MUL;
     }
@@ -118,11 +122,13 @@ static Affine derive_arithmetic(Vectoriser *vectoriser, Node *node, int row)
 static Affine derive_offset(Vectoriser *vectoriser, Node *node, int row)
 {
     Builder *builder = &vectoriser->builder;
-    Affine pointer = affine_of(vectoriser, node->operands[0], row), index = exact_affine(vectoriser, node->operands[1], row);
+    Affine pointer = affine_of(vectoriser, node->operands[0], row),
+           index = exact_affine(vectoriser, node->operands[1], row);
     bool is_exact = scalar_bytes(node->operands[1]->type) < 8;
     Node *bytes = combine(builder, OP_MUL, I64, is_exact, index.step, build_integer(builder, I64, node->scale));
     return (Affine){build_offset(builder, pointer.base, build_convert(builder, I64, index.base), node->scale),
-                    combine(builder, OP_ADD, I64, is_exact, pointer.step, bytes), both(builder, pointer.guard, index.guard)};
+                    combine(builder, OP_ADD, I64, is_exact, pointer.step, bytes),
+                    both(builder, pointer.guard, index.guard)};
 }
 
 static Affine derive_clamp(Vectoriser *vectoriser, Node *node, int row)
@@ -132,7 +138,8 @@ static Affine derive_clamp(Vectoriser *vectoriser, Node *node, int row)
     Affine affine = exact_affine(vectoriser, node->operands[limit_is_first], row);
     Node *limit = build_convert(builder, I64, scalar_of(vectoriser, node->operands[!limit_is_first], row));
     Node *extreme = may_rise(affine) == (node->op == OP_MIN) ? last_value(vectoriser, affine) : affine.base;
-    affine.guard = both(builder, affine.guard, build_binary(builder, node->op == OP_MIN ? OP_LE : OP_GE, extreme, limit));
+    affine.guard =
+        both(builder, affine.guard, build_binary(builder, node->op == OP_MIN ? OP_LE : OP_GE, extreme, limit));
     return affine;
 }
 
@@ -146,8 +153,9 @@ static Node *room_in_piece(Builder *builder, const Node *node, bool keeps_low, N
     if (node->op == OP_DIV || node->op == OP_REM) {
         Node *room = build_binary(builder, OP_SUB, build_binary(builder, OP_SUB, number, one),
                                   build_convert(builder, plain, build_binary(builder, OP_REM, counter, other)));
-        Node *is_positive = build_binary(builder, OP_AND, build_binary(builder, OP_LE, start, highest),
-                                         build_binary(builder, OP_LT, build_binary(builder, OP_SUB, number, one), highest));
+        Node *is_positive =
+            build_binary(builder, OP_AND, build_binary(builder, OP_LE, start, highest),
+                         build_binary(builder, OP_LT, build_binary(builder, OP_SUB, number, one), highest));
         room = build_binary(builder, OP_MIN, room, build_binary(builder, OP_SUB, highest, start));
         return build_select(builder, is_positive, room, build_integer(builder, plain, 0));
     }
@@ -155,9 +163,11 @@ static Node *room_in_piece(Builder *builder, const Node *node, bool keeps_low, N
         low = build_binary(builder, OP_SUB, build_binary(builder, OP_SHL, one, number), one);
     } else { /* the trailing ones of a mask that keeps, else the trailing zeros */
         Node *zeros = keeps_low ? build_unary(builder, OP_NOT, number) : number;
-        low = build_binary(builder, OP_AND, build_binary(builder, OP_SUB, zeros, one), build_unary(builder, OP_NOT, zeros));
+        low = build_binary(builder, OP_AND, build_binary(builder, OP_SUB, zeros, one),
+                           build_unary(builder, OP_NOT, zeros));
     }
-    return build_binary(builder, OP_AND, build_binary(builder, OP_AND, low, highest), build_unary(builder, OP_NOT, start));
+    return build_binary(builder, OP_AND, build_binary(builder, OP_AND, low, highest),
+                        build_unary(builder, OP_NOT, start));
 }
 
 static Affine derive_piecewise(Vectoriser *vectoriser, Node *node, int row)
@@ -165,7 +175,8 @@ static Affine derive_piecewise(Vectoriser *vectoriser, Node *node, int row)
     Builder *builder = &vectoriser->builder;
     bool is_swapped = lane_stride(vectoriser, node->operands[0]).pattern == UNIFORM;
     Affine affine = affine_of(vectoriser, node->operands[is_swapped], row);
-    Node *counter = build_convert(builder, node->type, affine.base), *other = scalar_of(vectoriser, node->operands[!is_swapped], row);
+    Node *counter = build_convert(builder, node->type, affine.base),
+         *other = scalar_of(vectoriser, node->operands[!is_swapped], row);
     bool keeps_low = node->op == OP_AND && keeps_low_bits(node->operands[!is_swapped]);
     Node *room = build_convert(builder, I64, room_in_piece(builder, node, keeps_low, counter, other));
     affine.base = build_binary(builder, node->op, counter, other);
@@ -186,7 +197,8 @@ static Node *compare_ends(Vectoriser *vectoriser, const Node *comparison, Op op,
     Node *last = last_value(vectoriser, line), *lowest = stride.step < 0 ? last : line.base;
     Node *highest = stride.step < 0 ? line.base : last;
     if (op == OP_NE)
-        return build_binary(builder, OP_OR, build_binary(builder, OP_GT, lowest, limit), build_binary(builder, OP_LT, highest, limit));
+        return build_binary(builder, OP_OR, build_binary(builder, OP_GT, lowest, limit),
+                            build_binary(builder, OP_LT, highest, limit));
     return build_binary(builder, op, op == OP_LT || op == OP_LE ? highest : lowest, limit);
 }
 
@@ -215,9 +227,10 @@ static Node *test_in_parts(Vectoriser *vectoriser, Node *condition, bool wanted,
         Node *left = test_in_parts(vectoriser, condition->operands[0], wanted, row, depth + 1);
         return both(builder, left, test_in_parts(vectoriser, condition->operands[1], wanted, row, depth + 1));
     }
-    Node *by_ends = has_trait(condition, COMPARES) && is_integer(condition->operands[0]->type)
-                        ? compare_ends(vectoriser, condition, wanted ? condition->op : opposite_comparison(condition), row)
-                        : NULL;
+    Node *by_ends =
+        has_trait(condition, COMPARES) && is_integer(condition->operands[0]->type)
+            ? compare_ends(vectoriser, condition, wanted ? condition->op : opposite_comparison(condition), row)
+            : NULL;
     return by_ends ? by_ends : test_lanes(vectoriser, condition, wanted, row);
 }
 
@@ -233,7 +246,8 @@ static Affine derive_select(Vectoriser *vectoriser, Node *node, int row)
     Affine yes = affine_of(vectoriser, node->operands[1], row), no = affine_of(vectoriser, node->operands[2], row);
     if (lane_stride(vectoriser, condition).pattern == UNIFORM) {
         choice = scalar_of(vectoriser, condition, row);
-    } else if (lane_stride(vectoriser, node->operands[1]).pattern == UNIFORM || lane_stride(vectoriser, node->operands[2]).pattern == UNIFORM) {
+    } else if (lane_stride(vectoriser, node->operands[1]).pattern == UNIFORM ||
+               lane_stride(vectoriser, node->operands[2]).pattern == UNIFORM) {
         bool wanted = lane_stride(vectoriser, node->operands[2]).pattern == UNIFORM;
         Affine kept = wanted ? yes : no;
         kept.guard = both(builder, kept.guard, in_every_lane(vectoriser, condition, wanted, row));
@@ -243,8 +257,9 @@ static Affine derive_select(Vectoriser *vectoriser, Node *node, int row)
         agree = build_binary(builder, OP_OR, choice, in_every_lane(vectoriser, condition, false, row));
     }
     Scalar type = lane_stride(vectoriser, node).is_exact && node->type != POINTER ? I64 : node->type;
-    return (Affine){build_select(builder, choice, build_convert(builder, type, yes.base), build_convert(builder, type, no.base)),
-                    build_select(builder, choice, yes.step, no.step), both(builder, agree, both(builder, yes.guard, no.guard))};
+    return (Affine){
+        build_select(builder, choice, build_convert(builder, type, yes.base), build_convert(builder, type, no.base)),
+        build_select(builder, choice, yes.step, no.step), both(builder, agree, both(builder, yes.guard, no.guard))};
 }
 
 static Affine derive_by_operation(Vectoriser *vectoriser, Node *node, int row)
@@ -258,8 +273,9 @@ static Affine derive_by_operation(Vectoriser *vectoriser, Node *node, int row)
     case OP_SHL: return derive_arithmetic(vectoriser, node, row);
     case OP_OFFSET: return derive_offset(vectoriser, node, row);
     case OP_CONVERT:
-        return scalar_bytes(node->type) > scalar_bytes(node->operands[0]->type) ? exact_affine(vectoriser, node->operands[0], row)
-                                                                                : affine_of(vectoriser, node->operands[0], row);
+        return scalar_bytes(node->type) > scalar_bytes(node->operands[0]->type)
+                   ? exact_affine(vectoriser, node->operands[0], row)
+                   : affine_of(vectoriser, node->operands[0], row);
     case OP_MIN:
     case OP_MAX: return derive_clamp(vectoriser, node, row);
     case OP_SELECT: return derive_select(vectoriser, node, row);

@@ -54,8 +54,9 @@ static Guess guess(const Vectoriser *vectoriser, const Node *condition)
 static const Block *likely_side(const Vectoriser *vectoriser, const Node *branch)
 {
     Guess likely = guess(vectoriser, branch->operands[0]);
-    bool is_taken = likely == UNKNOWN ? !ends_in_break(branch->body) && count_nodes(branch->body) >= count_nodes(branch->otherwise)
-                                      : likely == MOSTLY;
+    bool is_taken = likely == UNKNOWN
+                        ? !ends_in_break(branch->body) && count_nodes(branch->body) >= count_nodes(branch->otherwise)
+                        : likely == MOSTLY;
     return is_taken ? branch->body : branch->otherwise;
 }
 

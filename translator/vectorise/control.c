@@ -54,8 +54,10 @@ static void widen_inside(Vectoriser *vectoriser, const Block *block, Block *resu
     Builder outside = vectoriser->builder;
     Mask mask = vectoriser->mask;
     vectoriser->builder = builder_inside(&outside, result);
-    for (int vector = 0; block->owner->op == OP_LOOP && scope.target == block->owner && vector < vectoriser->gang.vectors; vector++)
-        vectoriser->mask.vectors[vector] = build_get(&vectoriser->builder, vectoriser->running[scope.target->id][vector]);
+    for (int vector = 0;
+         block->owner->op == OP_LOOP && scope.target == block->owner && vector < vectoriser->gang.vectors; vector++)
+        vectoriser->mask.vectors[vector] =
+            build_get(&vectoriser->builder, vectoriser->running[scope.target->id][vector]);
     widen_nodes(vectoriser, block, scope);
     vectoriser->builder = outside;
     vectoriser->mask = mask;
@@ -67,7 +69,8 @@ static void widen_target(Vectoriser *vectoriser, const Node *node, Scope scope)
     bool tracks_lanes = loses_lanes(vectoriser, node, true);
     Mask mask = vectoriser->mask;
     for (int vector = 0; tracks_lanes && vector < vectoriser->gang.vectors; vector++) {
-        const char *name = vectoriser->gang.vectors > 1 ? arena_format(builder->arena, "running_%d", vector) : "running";
+        const char *name =
+            vectoriser->gang.vectors > 1 ? arena_format(builder->arena, "running_%d", vector) : "running";
         vectoriser->running[node->id][vector] = add_vector_variable(vectoriser, name, BOOL);
         build_set(builder, vectoriser->running[node->id][vector], active_lanes(vectoriser, vector));
     }
@@ -88,7 +91,9 @@ static void widen_break(Vectoriser *vectoriser, const Node *node, Scope scope)
         for (int vector = 0; around->op != OP_IF && vector < vectoriser->gang.vectors; vector++) {
             Variable *running = vectoriser->running[around->id][vector];
             Node *before = build_get(builder, running);
-            build_set(builder, running, build_binary(builder, OP_AND, before, build_unary(builder, OP_NOT, active_lanes(vectoriser, vector))));
+            build_set(
+                builder, running,
+                build_binary(builder, OP_AND, before, build_unary(builder, OP_NOT, active_lanes(vectoriser, vector))));
         }
     }
     build_break(builder, scope.exit);
@@ -99,7 +104,8 @@ static bool is_harmless(const Vectoriser *vectoriser, const Block *block)
 {
     int operations = 0;
     FOR_EACH_NODE (node, block) {
-        bool is_mask_safe = node->op == OP_GET || node->op == OP_BREAK || (node->op == OP_SET && !node->variable->is_shared);
+        bool is_mask_safe =
+            node->op == OP_GET || node->op == OP_BREAK || (node->op == OP_SET && !node->variable->is_shared);
         bool is_lane_work = has_trait(node, PURE) && diverges(vectoriser, node) && node->type != POINTER &&
                             node->op != OP_CALL_MATH && node->op != OP_DIV && node->op != OP_REM;
         if (!is_mask_safe && (!is_lane_work || ++operations > MOST_UNGUARDED_OPERATIONS))
@@ -116,7 +122,8 @@ static void widen_masked_side(Vectoriser *vectoriser, const Node *branch, const 
         Node *condition = vector_of(vectoriser, branch->operands[0], vector);
         if (side == branch->otherwise)
             condition = build_unary(builder, OP_NOT, condition);
-        vectoriser->mask.vectors[vector] = outer.vectors[vector] ? build_binary(builder, OP_AND, outer.vectors[vector], condition) : condition;
+        vectoriser->mask.vectors[vector] =
+            outer.vectors[vector] ? build_binary(builder, OP_AND, outer.vectors[vector], condition) : condition;
     }
     Builder inside = *builder;
     if (!is_harmless(vectoriser, side))
@@ -153,7 +160,8 @@ static void drop_departed_lanes(Vectoriser *vectoriser, const Node *construct, S
 {
     Builder *builder = &vectoriser->builder;
     for (int vector = 0; vector < vectoriser->gang.vectors; vector++) {
-        Node *running = build_get(builder, vectoriser->running[scope.target->id][vector]), **mask = &vectoriser->mask.vectors[vector];
+        Node *running = build_get(builder, vectoriser->running[scope.target->id][vector]),
+             **mask = &vectoriser->mask.vectors[vector];
         *mask = *mask && owner_of(construct) != scope.target ? build_binary(builder, OP_AND, *mask, running) : running;
     }
     build_break_if(builder, build_unary(builder, OP_NOT, any_active(vectoriser)), scope.exit);
@@ -193,7 +201,8 @@ static void widen_nodes(Vectoriser *vectoriser, const Block *block, Scope scope)
             widen_target(vectoriser, node, scope);
         else
             widen_operation(vectoriser, node);
-        if (node->body && (node->next || block->owner == scope.target) && scope.target && loses_lanes(vectoriser, node, false))
+        if (node->body && (node->next || block->owner == scope.target) && scope.target &&
+            loses_lanes(vectoriser, node, false))
             drop_departed_lanes(vectoriser, node, scope);
     }
 }

@@ -133,7 +133,8 @@ static const char *const axes[3] = {"local_x", "local_y", "local_z"};
 
 static Gang tail_of(Gang gang)
 {
-    return (Gang){.width = gang.has_masked_tail || gang.is_always_masked ? gang.width : (Width){0}, .vectors = 1, .rows = 1};
+    return (Gang){
+        .width = gang.has_masked_tail || gang.is_always_masked ? gang.width : (Width){0}, .vectors = 1, .rows = 1};
 }
 
 static void sweep_row(Vectoriser *vectoriser)
@@ -142,7 +143,8 @@ static void sweep_row(Vectoriser *vectoriser)
     Gang gang = vectoriser->region->gang;
     Variable *counter = start_counter(vectoriser, axes[dimension], vectoriser->region->operands[dimension]);
     bool has_whole_gangs = gang.width.lane_bytes && !gang.is_always_masked;
-    if (has_whole_gangs && is_enabled(vectoriser->work->compilation, "bets") && sweep_with_bets(vectoriser, gang, counter))
+    if (has_whole_gangs && is_enabled(vectoriser->work->compilation, "bets") &&
+        sweep_with_bets(vectoriser, gang, counter))
         return;
     if (has_whole_gangs)
         sweep_gangs(vectoriser, gang, counter, true);
@@ -160,7 +162,8 @@ static void sweep_band(Vectoriser *vectoriser)
                                 build_integer(builder, I64, region->gang.rows));
     height->name = "rows";
     Variable *counter = start_counter(vectoriser, axes[lanes], region->operands[lanes]);
-    Node *is_whole = build_if(builder, build_binary(builder, OP_EQ, height, build_integer(builder, I64, region->gang.rows)));
+    Node *is_whole =
+        build_if(builder, build_binary(builder, OP_EQ, height, build_integer(builder, I64, region->gang.rows)));
     Builder outside = *builder;
     *builder = builder_inside(builder, is_whole->body);
     sweep_gangs(vectoriser, region->gang, counter, true);
@@ -196,7 +199,8 @@ bool vectorise_regions(Work *work)
 {
     Function *function = work->function;
     Vectoriser vectoriser = start_vectoriser(work, function, function->lane_dimension);
-    int lanes = function->lane_dimension, rows = function->row_dimension >= 0 ? function->row_dimension : (lanes + 1) % 3;
+    int lanes = function->lane_dimension,
+        rows = function->row_dimension >= 0 ? function->row_dimension : (lanes + 1) % 3;
     const int outer[2] = {3 - lanes - rows, rows};
     NodeList regions = {0};
     FOR_EACH_NESTED (node, &function->body)
@@ -217,8 +221,12 @@ Function *vector_form(Work *work, Function *function, Width width)
         if (same_width(function->versions.items[i]->width, width))
             return function->versions.items[i];
     Function *form = NEW(work->arena, Function);
-    *form = (Function){.name = function->name, .location = function->location, .is_library = function->is_library,
-                       .is_pure = true, .needs_mask = function->needs_mask, .width = width};
+    *form = (Function){.name = function->name,
+                       .location = function->location,
+                       .is_library = function->is_library,
+                       .is_pure = true,
+                       .needs_mask = function->needs_mask,
+                       .width = width};
     Work inner = *work;
     inner.function = form;
     Vectoriser vectoriser = start_vectoriser(&inner, function, 0);
@@ -226,7 +234,8 @@ Function *vector_form(Work *work, Function *function, Width width)
     vectoriser.builder = builder_at_end(work->arena, form, &form->body);
     for (int i = 0; i < function->parameters.count + function->needs_mask; i++) {
         const Node *scalar = i < function->parameters.count ? function->parameters.items[i] : NULL;
-        Node *parameter = build_parameter(&vectoriser.builder, scalar ? scalar->type : BOOL, scalar ? scalar->name : "active");
+        Node *parameter =
+            build_parameter(&vectoriser.builder, scalar ? scalar->type : BOOL, scalar ? scalar->name : "active");
         parameter->width = width;
         *(scalar ? start_value(&vectoriser, scalar)->parts : vectoriser.mask.vectors) = parameter;
     }

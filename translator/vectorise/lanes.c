@@ -41,7 +41,8 @@ static Node *loop_over_lanes(Vectoriser *vectoriser, const Node *node, int part)
     Node *value = build_like(builder, node, operands);
     value->name = NULL;
     if (result)
-        build_node(builder, OP_SET_LANE, VOID, 2, (Node *[]){lane, build_bitcast(builder, result->type, value)})->variable = result;
+        build_node(builder, OP_SET_LANE, VOID, 2, (Node *[]){lane, build_bitcast(builder, result->type, value)})
+            ->variable = result;
     *builder = outside;
     return result ? build_get(builder, result) : NULL;
 }
@@ -50,11 +51,13 @@ static Node *loop_over_lanes(Vectoriser *vectoriser, const Node *node, int part)
 static Node *add_jointly(Vectoriser *vectoriser, const Node *atomic, int part)
 {
     Builder *builder = &vectoriser->builder;
-    Node *amounts = vector_of(vectoriser, atomic->operands[1], part), *mask = vectoriser->mask.vectors[part % vectoriser->gang.vectors];
+    Node *amounts = vector_of(vectoriser, atomic->operands[1], part),
+         *mask = vectoriser->mask.vectors[part % vectoriser->gang.vectors];
     if (mask)
         amounts = build_select(builder, mask, amounts, build_splat(vectoriser, build_bits(builder, atomic->type, 0)));
     Node *pointer = scalar_of(vectoriser, atomic->operands[0], part / vectoriser->gang.vectors);
-    Node *old = build_like(builder, atomic, (Node *[]){pointer, build_node(builder, OP_SUM, atomic->type, 1, &amounts)});
+    Node *old =
+        build_like(builder, atomic, (Node *[]){pointer, build_node(builder, OP_SUM, atomic->type, 1, &amounts)});
     old->name = NULL;
     return build_binary(builder, atomic->atomic == ATOMIC_ADD ? OP_ADD : OP_SUB, build_splat(vectoriser, old),
                         build_node(builder, OP_PREFIX_SUM, atomic->type, 1, &amounts));
@@ -66,6 +69,7 @@ void run_each_lane(Vectoriser *vectoriser, Node *node)
                     is_integer(node->type) && lane_stride(vectoriser, node->operands[0]).pattern == UNIFORM &&
                     is_enabled(vectoriser->work->compilation, "joint-atomics");
     Widened *value = start_value(vectoriser, node);
-    for (int part = 0; part < count_parts(vectoriser) && is_own_row(vectoriser, node, part / vectoriser->gang.vectors); part++)
+    for (int part = 0; part < count_parts(vectoriser) && is_own_row(vectoriser, node, part / vectoriser->gang.vectors);
+         part++)
         value->parts[part] = is_joint ? add_jointly(vectoriser, node, part) : loop_over_lanes(vectoriser, node, part);
 }

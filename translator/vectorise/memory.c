@@ -27,7 +27,9 @@ static Place affine_place(Vectoriser *vectoriser, const Transfer *transfer, Affi
     Stride stride = lane_stride(vectoriser, transfer->run.leader->operands[0]);
     Node *skipped = build_lane_count(vectoriser, vector);
     if (stride.is_symbolic)
-        return (Place){ACCESS_STRIDED, build_offset(builder, affine.base, build_exact(builder, OP_MUL, skipped, affine.step), 1), affine.step, 0};
+        return (Place){ACCESS_STRIDED,
+                       build_offset(builder, affine.base, build_exact(builder, OP_MUL, skipped, affine.step), 1),
+                       affine.step, 0};
     Node *pointer = build_offset(builder, affine.base, skipped, stride.step);
     if (stride.step == scalar_bytes(transfer->type) && transfer->run.length == 1)
         return (Place){ACCESS_CONTIGUOUS, pointer, NULL, 0};
@@ -45,7 +47,8 @@ static Node *split_address(Vectoriser *vectoriser, Node *pointer, int row, NodeL
     }
     Node *base = split_address(vectoriser, pointer->operands[0], row, offsets);
     if (base && lane_stride(vectoriser, pointer->operands[1]).pattern == UNIFORM)
-        return build_offset(&vectoriser->builder, base, scalar_of(vectoriser, pointer->operands[1], row), pointer->scale);
+        return build_offset(&vectoriser->builder, base, scalar_of(vectoriser, pointer->operands[1], row),
+                            pointer->scale);
     APPEND(vectoriser->work->scratch, *offsets, pointer);
     return base;
 }
@@ -82,7 +85,8 @@ static Node *add_offsets(Vectoriser *vectoriser, NodeList offsets, Scalar type, 
     for (int i = 0; i < offsets.count; i++) {
         Node *term = build_convert(builder, type, vector_of(vectoriser, offsets.items[i]->operands[1], part));
         if (offsets.items[i]->scale != unit)
-            term = build_binary(builder, OP_MUL, term, build_splat(vectoriser, build_integer(builder, type, offsets.items[i]->scale / unit)));
+            term = build_binary(builder, OP_MUL, term,
+                                build_splat(vectoriser, build_integer(builder, type, offsets.items[i]->scale / unit)));
         sum = sum ? build_binary(builder, OP_ADD, sum, term) : term;
     }
     return sum;
@@ -95,7 +99,8 @@ static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
     NodeList offsets = {0};
     Node *base = split_address(vectoriser, pointer, part / vectoriser->gang.vectors, &offsets);
     if (!base)
-        return (Place){ACCESS_INDEXED64, build_bits(builder, POINTER, 0), build_convert(builder, I64, vector_of(vectoriser, pointer, part)), 0};
+        return (Place){ACCESS_INDEXED64, build_bits(builder, POINTER, 0),
+                       build_convert(builder, I64, vector_of(vectoriser, pointer, part)), 0};
     Node *index = offsets.items[0]->operands[1];
     int64_t scale = common_scale(offsets);
     /* The limits on local and private memory, and on the program's own objects, are all below 2 GiB. */
@@ -105,8 +110,10 @@ static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
     if (offsets.count == 1 && index->type == U32 && scale == offsets.items[0]->scale && scale <= 1024) {
         /* Indices are signed, so count from the middle of the unsigned range. */
         Node *middle = build_bits(builder, U32, UINT32_C(1) << 31);
-        Node *flipped = build_binary(builder, OP_XOR, vector_of(vectoriser, index, part), build_splat(vectoriser, middle));
-        return (Place){ACCESS_INDEXED, build_offset(builder, base, middle, scale), build_convert(builder, I32, flipped), scale};
+        Node *flipped =
+            build_binary(builder, OP_XOR, vector_of(vectoriser, index, part), build_splat(vectoriser, middle));
+        return (Place){ACCESS_INDEXED, build_offset(builder, base, middle, scale), build_convert(builder, I32, flipped),
+                       scale};
     }
     return (Place){ACCESS_INDEXED64, base, add_offsets(vectoriser, offsets, I64, 1, part), 0};
 }
@@ -124,21 +131,24 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
         place.access = is_load ? ACCESS_CONTIGUOUS : ACCESS_BLENDED;
         mask = is_load ? NULL : mask;
     }
-    operands[count++] = build_byte_offset(builder, place.pointer, -(int64_t)run->leader_position * scalar_bytes(transfer->type));
+    operands[count++] =
+        build_byte_offset(builder, place.pointer, -(int64_t)run->leader_position * scalar_bytes(transfer->type));
     if (place.spread)
         operands[count++] = place.spread;
     for (int i = 0; i < run->length && !is_load; i++)
         operands[count++] = vector_of(vectoriser, run->members[i]->operands[1], part);
     if (mask)
         operands[count++] = mask;
-    Node *access = build_node(builder, is_load ? OP_VECTOR_LOAD : OP_VECTOR_STORE, is_load ? transfer->type : VOID, count, operands);
+    Node *access = build_node(builder, is_load ? OP_VECTOR_LOAD : OP_VECTOR_STORE, is_load ? transfer->type : VOID,
+                              count, operands);
     access->width = vectoriser->gang.width;
     access->access = place.access;
     access->scale = place.scale;
     access->fields = (uint8_t)run->length;
     access->is_masked = mask != NULL;
     for (int i = 0; i < run->length && is_load; i++) {
-        transfer->results[vector][i] = run->length == 1 ? access : build_node(builder, OP_FIELD, transfer->type, 1, &access);
+        transfer->results[vector][i] =
+            run->length == 1 ? access : build_node(builder, OP_FIELD, transfer->type, 1, &access);
         transfer->results[vector][i]->index = i;
     }
 }
@@ -149,7 +159,8 @@ static void transfer_row(Vectoriser *vectoriser, Transfer *transfer, int row, bo
     for (int vector = 0; vector < vectoriser->gang.vectors; vector++) {
         int part = row * vectoriser->gang.vectors + vector;
         if (is_affine && has_step(lane_stride(vectoriser, pointer), 0)) {
-            Node *load = build_load(&vectoriser->builder, leader->type, affine_of(vectoriser, pointer, row).base, leader->space);
+            Node *load =
+                build_load(&vectoriser->builder, leader->type, affine_of(vectoriser, pointer, row).base, leader->space);
             transfer->results[vector][0] = build_splat(vectoriser, load);
         } else {
             transfer_part(vectoriser, transfer,
@@ -166,7 +177,8 @@ static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row
     int fields = run->leader->op == OP_LOAD ? run->length : 0, count = vectoriser->gang.vectors * fields;
     Variable *results[MOST_VECTORS * LONGEST_RUN];
     for (int i = 0; i < count; i++)
-        results[i] = add_vector_variable(vectoriser, run->members[i % fields]->name ? run->members[i % fields]->name : "loaded", transfer->type);
+        results[i] = add_vector_variable(
+            vectoriser, run->members[i % fields]->name ? run->members[i % fields]->name : "loaded", transfer->type);
     Builder outside = vectoriser->builder;
     Node *branch = build_if(&outside, guard);
     branch->is_likely = true;

@@ -63,7 +63,8 @@ Node *vector_of(Vectoriser *vectoriser, Node *node, int part)
     int row = part / vectoriser->gang.vectors;
     if (lane_stride(vectoriser, node).pattern == UNIFORM)
         return build_splat(vectoriser, scalar_of(vectoriser, node, row));
-    return vectoriser->values[node->id].parts[is_own_row(vectoriser, node, row) ? part : part % vectoriser->gang.vectors];
+    return vectoriser->values[node->id]
+        .parts[is_own_row(vectoriser, node, row) ? part : part % vectoriser->gang.vectors];
 }
 
 Node *build_lane_count(Vectoriser *vectoriser, int vectors)
@@ -102,7 +103,8 @@ static Stride variable_stride(const Vectoriser *vectoriser, const Variable *vari
 
 static int rows_of(const Vectoriser *vectoriser, const Variable *variable)
 {
-    return differs_by_row(vectoriser, vectoriser->strides.divergence.of_variable[variable->id]) ? vectoriser->gang.rows : 1;
+    return differs_by_row(vectoriser, vectoriser->strides.divergence.of_variable[variable->id]) ? vectoriser->gang.rows
+                                                                                                : 1;
 }
 
 static const WidenedVariable *widened_variable(Vectoriser *vectoriser, const Variable *variable)
@@ -118,8 +120,9 @@ static const WidenedVariable *widened_variable(Vectoriser *vectoriser, const Var
     for (int i = 0; i < count; i++) {
         const char *name = numbered(vectoriser, variable->name, i, count > 1);
         Scalar type = stride.pattern == LINEAR && stride.is_exact ? I64 : variable->type;
-        widened->copies[i] = stride.pattern == VARYING ? add_vector_variable(vectoriser, name, type)
-                                                       : add_variable(work->arena, vectoriser->builder.function, name, type);
+        widened->copies[i] = stride.pattern == VARYING
+                                 ? add_vector_variable(vectoriser, name, type)
+                                 : add_variable(work->arena, vectoriser->builder.function, name, type);
         if (stride.is_symbolic)
             widened->steps[i] = add_variable(work->arena, vectoriser->builder.function,
                                              arena_format(work->arena, "%s_step", name ? name : "lane"), I64);
@@ -196,7 +199,8 @@ static Node *widen_operation(Vectoriser *vectoriser, Node *node, int part)
         return widen_call(vectoriser, node, operands, part);
     if (node->op == OP_OFFSET) {
         Node *scale = build_splat(vectoriser, build_integer(builder, U64, node->scale));
-        return build_binary(builder, OP_ADD, operands[0], build_binary(builder, OP_MUL, build_convert(builder, U64, operands[1]), scale));
+        return build_binary(builder, OP_ADD, operands[0],
+                            build_binary(builder, OP_MUL, build_convert(builder, U64, operands[1]), scale));
     }
     return build_node(builder, node->op, lane_type(node->type), node->operand_count, operands);
 }
@@ -206,8 +210,9 @@ static Affine read_affine(Vectoriser *vectoriser, const Node *get, int row)
     Builder *builder = &vectoriser->builder;
     const WidenedVariable *widened = widened_variable(vectoriser, get->variable);
     Stride stride = lane_stride(vectoriser, get);
-    return (Affine){build_get(builder, widened->copies[row]),
-                    stride.is_symbolic ? build_get(builder, widened->steps[row]) : build_integer(builder, I64, stride.step), NULL};
+    return (Affine){
+        build_get(builder, widened->copies[row]),
+        stride.is_symbolic ? build_get(builder, widened->steps[row]) : build_integer(builder, I64, stride.step), NULL};
 }
 
 /* Both forms of a LINEAR value are built, and dead_code.c drops the one that nothing needs. */
@@ -218,7 +223,8 @@ static void widen_row(Vectoriser *vectoriser, Node *node, Widened *value, int ro
     bool truncates = node->op == OP_CONVERT && scalar_bytes(node->type) < scalar_bytes(node->operands[0]->type);
     bool is_ramp = stride.pattern == LINEAR && !stride.is_guarded && (is_leaf || truncates);
     if (stride.pattern == LINEAR) {
-        value->rows[row] = node->op == OP_GET ? read_affine(vectoriser, node, row) : derive_affine(vectoriser, node, row);
+        value->rows[row] =
+            node->op == OP_GET ? read_affine(vectoriser, node, row) : derive_affine(vectoriser, node, row);
         name_part(vectoriser, value->rows[row].base, node, row);
     }
     for (int vector = 0; vector < vectoriser->gang.vectors; vector++) {
@@ -226,7 +232,8 @@ static void widen_row(Vectoriser *vectoriser, Node *node, Widened *value, int ro
         if (is_ramp)
             value->parts[part] = build_ramp(vectoriser, value->rows[row], node->type, vector);
         else if (node->op == OP_GET)
-            value->parts[part] = build_get(&vectoriser->builder, widened_variable(vectoriser, node->variable)->copies[part]);
+            value->parts[part] =
+                build_get(&vectoriser->builder, widened_variable(vectoriser, node->variable)->copies[part]);
         else
             value->parts[part] = widen_operation(vectoriser, node, part);
         name_part(vectoriser, value->parts[part], node, part);

@@ -6,7 +6,7 @@
 #include "analysis/runs.h"
 #include "passes/passes.h"
 
-enum { MOST_VECTORS = 4, MOST_ROWS = 6, MOST_PARTS = MOST_VECTORS * MOST_ROWS };
+enum { MOST_VECTORS = 4 };
 
 /* A value as base + step * lane, over all the lanes of one row of the gang. A uniform value has only a base. */
 typedef struct Affine {
@@ -39,10 +39,10 @@ typedef struct Vectoriser {
     Strides strides;
     Run *const *runs;
     Gang gang;
-    Node *local_ids[3];         /* of the gang's first work-item, as I64 */
-    Widened *values;            /* by the source's node id */
-    WidenedVariable *variables; /* by the source's variable id */
-    Node **constructs;          /* by node id: what a LOOP or BLOCK became */
+    Node *local_ids[3];                 /* of the gang's first work-item, as I64 */
+    Widened *values;                    /* by the source's node id */
+    WidenedVariable *variables;         /* by the source's variable id */
+    Node **constructs;                  /* by node id: what a LOOP or BLOCK became */
     Variable *(*running)[MOST_VECTORS]; /* by node id: the lanes that have not left it, if they can leave apart */
     Mask mask;
     bool takes_bets;

@@ -1,2 +1,0 @@
-#include <stdlib.h>
-#define TUNE(name) (getenv("T_" #name) ? atoi(getenv("T_" #name)) : (name))
