@@ -122,13 +122,16 @@ typedef double f64 __attribute__((may_alias, aligned(1)));
 
 #ifdef __OPTIMIZE__
 
-#define OCL2C_INLINE OCL2C_FUNCTION inline __attribute__((always_inline))
+#define OCL2C_INLINE OCL2C_FUNCTION inline __attribute__((always_inline)) OCL2C_QUIET_ABI
 
 #else
 
 #define OCL2C_INLINE OCL2C_FUNCTION inline
 
 #endif
+
+/* No pragma silences GCC's note on wide parameters in the System V ABI, and an inlined function needs no ABI. */
+#define OCL2C_QUIET_ABI OCL2C_ON_GCC(OCL2C_ON_X86(__attribute__((ms_abi))))
 
 #define OCL2C_LIKELY(condition) __builtin_expect(!!(condition), 1)
 

@@ -61,24 +61,26 @@
         to = OCL2C_AT(__typeof__(to), &packed); \
     }
 
-#define OCL2C_RESIZE_STEP(to, from) \
-    OCL2C_ON_AVX2( \
-        if (sizeof(to) > sizeof(from) && sizeof(from) >= 4 && sizeof(to) >= 16 && sizeof(to) <= OCL2C_NATIVE_BYTES) { \
-            if (OCL2C_IS_SIGNED(__typeof__(from[0]))) { \
-                OCL2C_AVX2_EXTEND("s", to, from); \
-            } else { \
-                OCL2C_AVX2_EXTEND("z", to, from); \
-            } \
-        } else if (sizeof(to) < sizeof(from) && sizeof(from) >= 16 && sizeof(from) <= OCL2C_NATIVE_BYTES && \
-                   OCL2C_NATIVE_BYTES == 32) { OCL2C_AVX2_NARROW(to, from) } else) \
-    OCL2C_CONVERT_STEP(to, from)
+#define OCL2C_AVX2_RESIZE(to, from) \
+    if (sizeof(to) > sizeof(from) && sizeof(from) >= 4 && sizeof(to) >= 16 && sizeof(to) <= OCL2C_NATIVE_BYTES) { \
+        if (OCL2C_IS_SIGNED(__typeof__(from[0]))) { \
+            OCL2C_AVX2_EXTEND("s", to, from); \
+        } else { \
+            OCL2C_AVX2_EXTEND("z", to, from); \
+        } \
+    } else if (sizeof(to) < sizeof(from) && sizeof(from) >= 16 && sizeof(from) <= 32 && OCL2C_NATIVE_BYTES == 32) { \
+        OCL2C_AVX2_NARROW(to, from) \
+    }
+
+#define OCL2C_RESIZE_STEP(to, from) OCL2C_ON_AVX2(OCL2C_AVX2_RESIZE(to, from) else) OCL2C_CONVERT_STEP(to, from)
 
 /* The next lane width on the way: AVX2 takes any step within one register, and other steps double or halve. */
 #define OCL2C_NEXT_WIDTH(width, goal, lanes) \
-    (OCL2C_NATIVE_BYTES > 16 && OCL2C_MAX(width, goal) * (lanes) <= OCL2C_NATIVE_BYTES ? (goal) \
-     : (goal) < (width)                                                                ? (width) / 2 \
-     : (goal) == (width)                                                               ? (goal) \
-                         : OCL2C_MAX(2 * (width), OCL2C_NATIVE_BYTES > 16 ? OCL2C_NATIVE_BYTES / (lanes) : 0))
+    ((goal) < (width) && (width) > OCL2C_ONE_STEP_WIDTH(lanes) \
+         ? (width) / 2 \
+         : OCL2C_MIN(goal, OCL2C_MAX(2 * (width), OCL2C_ONE_STEP_WIDTH(lanes))))
+
+#define OCL2C_ONE_STEP_WIDTH(lanes) (OCL2C_NATIVE_BYTES > 16 ? OCL2C_NATIVE_BYTES / (lanes) : 0)
 
 #define OCL2C_DECLARE_STEP(next, previous, to) \
     enum { next##_width = OCL2C_NEXT_WIDTH((int)sizeof(previous[0]), (int)sizeof(to[0]), OCL2C_LANES(to)) }; \
@@ -99,23 +101,6 @@
     }
 
 #endif
-
-/* Bytes 8 * index onwards of a vector, which may be shorter than 8 bytes. */
-#define OCL2C_WORD(vector, index) \
-    (sizeof(vector) >= 8   ? OCL2C_PART(u64, vector, index) \
-     : sizeof(vector) == 4 ? OCL2C_PART(u32, vector, 0) \
-                           : OCL2C_PART(u16, vector, 0))
-
-/* Clang may treat a float out of range as unreachable, unless it can't see the value. */
-#define OCL2C_HIDE(vector) \
-    OCL2C_ON_CLANG({ \
-        OCL2C_TYPEDEF_PART(Hidden, __typeof__(vector[0]), vector); \
-        for (int i = 0; i < (int)(sizeof(vector) / sizeof(Hidden)); i++) { \
-            OCL2C_ON_X86(if (sizeof(Hidden) >= 16) __asm__("" : "+v"(OCL2C_PART(Hidden, vector, i))); else) \
-            OCL2C_ON_NEON(if (sizeof(Hidden) >= 8) __asm__("" : "+w"(OCL2C_PART(Hidden, vector, i))); else) \
-            __asm__("" : "+m"(vector)); \
-        } \
-    })
 
 /* Between doubles and floats or signed 32-bit integers. */
 #define OCL2C_CONVERT_DOUBLES(to, from) \
@@ -139,7 +124,8 @@
 
 /* Both are of one type, or one is a float and the other is 32 or 64 bits wide. */
 #define OCL2C_CONVERT_FLOATS(To, to, From, from, v) \
-    if (sizeof(To) == 8 && OCL2C_IS_FLOAT(To) && sizeof(From) == 8 && !OCL2C_IS_FLOAT(From) && OCL2C_NATIVE_BYTES == 32) { \
+    if (sizeof(To) == 8 && OCL2C_IS_FLOAT(To) && sizeof(From) == 8 && !OCL2C_IS_FLOAT(From) && \
+        OCL2C_NATIVE_BYTES == 32) { \
         u64##v words = __builtin_convertvector(from, u64##v); \
         to = __builtin_convertvector(OCL2C_WORDS_TO_DOUBLES(f64##v, words, OCL2C_IS_SIGNED(From)), __typeof__(to)); \
     } else if (sizeof(To) > sizeof(From) && OCL2C_IS_FLOAT(To) && !OCL2C_IS_SIGNED(From)) { \
@@ -154,7 +140,8 @@
         to = __builtin_convertvector(from, __typeof__(to)); \
     }
 
-/* Integers narrower than 32 bits reach and leave floats by way of i32. */
+/* Integers narrower than 32 bits reach and leave floats by way of i32. Clang would take a float that it knows
+ * to be out of range for undefined. */
 #define OCL2C_CONVERSION(name, ToVector, FromVector, v) \
     OCL2C_INLINE ToVector name(FromVector a) \
     { \
@@ -162,7 +149,8 @@
         typedef OCL2C_LANE(FromVector) From; \
         enum { IS_MIXED = OCL2C_IS_FLOAT(To) != OCL2C_IS_FLOAT(From) }; \
         typedef OCL2C_TYPE_IF(IS_MIXED && sizeof(From) < 4, int32_t, From) Source; \
-        typedef OCL2C_TYPE_IF(IS_MIXED && sizeof(To) < 4, int32_t, OCL2C_TYPE_IF(IS_MIXED || OCL2C_IS_FLOAT(To), To, From)) Target; \
+        typedef OCL2C_TYPE_IF(IS_MIXED && sizeof(To) < 4, int32_t, \
+                              OCL2C_TYPE_IF(IS_MIXED || OCL2C_IS_FLOAT(To), To, From)) Target; \
         OCL2C_TYPEDEF(Sources, Source, OCL2C_LANES(a)); \
         OCL2C_TYPEDEF(Targets, Target, OCL2C_LANES(a)); \
         if (IS_MIXED && OCL2C_IS_FLOAT(From)) { \

@@ -58,10 +58,10 @@
 #define OCL2C_DEFINE_PRINTF \
     __attribute__((unused)) static int ocl2c_printf(const char *format, ...) \
     { \
-        extern int vprintf(const char *, va_list); \
+        OCL2C_ON_CLANG(extern int vprintf(const char *, va_list);) \
         va_list arguments; \
         va_start(arguments, format); \
-        int length = vprintf(format, arguments); \
+        int length = OCL2C_ON_CLANG(vprintf) OCL2C_ON_GCC(__builtin_vprintf)(format, arguments); \
         va_end(arguments); \
         return length; \
     }

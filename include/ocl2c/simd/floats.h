@@ -70,8 +70,30 @@
         return 1 / ocl2c_##name##_root(a); \
     }
 
-#define OCL2C_X86_FMA(T, bytes, builtin, ...) \
-    OCL2C_AS(T, bytes, a) = builtin(OCL2C_AS(T, bytes, a), OCL2C_AS(T, bytes, b), __VA_ARGS__)
+#define OCL2C_RETURN_X86_FUSED(T, Real, bytes, builtin, ...) \
+    if (sizeof(T) == sizeof(Real) && sizeof a == (bytes)) { \
+        OCL2C_AS(Real, bytes, a) = \
+            builtin(OCL2C_AS(Real, bytes, a), OCL2C_AS(Real, bytes, b), OCL2C_AS(Real, bytes, c) __VA_ARGS__); \
+        return a; \
+    }
+
+#define OCL2C_RETURN_AVX512_FUSED(T) \
+    OCL2C_RETURN_X86_FUSED(T, float, 64, __builtin_ia32_vfmaddps512_mask, , -1, 4) \
+    OCL2C_RETURN_X86_FUSED(T, double, 64, __builtin_ia32_vfmaddpd512_mask, , -1, 4)
+
+#define OCL2C_RETURN_AVX2_FUSED(T) \
+    OCL2C_RETURN_X86_FUSED(T, float, 32, __builtin_ia32_vfmaddps256, ) \
+    OCL2C_RETURN_X86_FUSED(T, double, 32, __builtin_ia32_vfmaddpd256, ) \
+    OCL2C_RETURN_X86_FUSED(T, float, 16, __builtin_ia32_vfmaddps, )
+
+#define OCL2C_RETURN_NEON_FUSED(T) \
+    if (sizeof a == 16) { \
+        if (sizeof(T) == 4) \
+            __asm__("fmla %0.4s, %1.4s, %2.4s" : "+w"(c) : "w"(a), "w"(b)); \
+        else \
+            __asm__("fmla %0.2d, %1.2d, %2.2d" : "+w"(c) : "w"(a), "w"(b)); \
+        return c; \
+    }
 
 #ifdef __clang__
 
@@ -85,23 +107,9 @@
 
 /* Built-ins, as they let GCC choose the operand to overwrite and fold a negation. */
 #define OCL2C_RETURN_FUSED(T) \
-    OCL2C_ON_AVX512(if (sizeof a == 64 && sizeof(T) == 4) \
-                        OCL2C_X86_FMA(float, 64, __builtin_ia32_vfmaddps512_mask, OCL2C_AS(float, 64, c), -1, 4); \
-                    else if (sizeof a == 64) \
-                        OCL2C_X86_FMA(double, 64, __builtin_ia32_vfmaddpd512_mask, OCL2C_AS(double, 64, c), -1, 4); \
-                    else) \
-    OCL2C_ON_AVX2(if (sizeof a == 32 && sizeof(T) == 4) \
-                      OCL2C_X86_FMA(float, 32, __builtin_ia32_vfmaddps256, OCL2C_AS(float, 32, c)); \
-                  else if (sizeof a == 32) \
-                      OCL2C_X86_FMA(double, 32, __builtin_ia32_vfmaddpd256, OCL2C_AS(double, 32, c)); \
-                  else if (sizeof a == 16 && sizeof(T) == 4) \
-                      OCL2C_X86_FMA(float, 16, __builtin_ia32_vfmaddps, OCL2C_AS(float, 16, c)); \
-                  else) \
-    OCL2C_ON_NEON(if (sizeof a == 16 && sizeof(T) == 4) \
-                      __asm__("fmla %0.4s, %1.4s, %2.4s" : "=w"(a) : "w"(a), "w"(b), "0"(c)); \
-                  else if (sizeof a == 16) \
-                      __asm__("fmla %0.2d, %1.2d, %2.2d" : "=w"(a) : "w"(a), "w"(b), "0"(c)); \
-                  else) \
+    OCL2C_ON_AVX512(OCL2C_RETURN_AVX512_FUSED(T)) \
+    OCL2C_ON_AVX2(OCL2C_RETURN_AVX2_FUSED(T)) \
+    OCL2C_ON_NEON(OCL2C_RETURN_NEON_FUSED(T)) \
     for (int lane = 0; lane < OCL2C_LANES(a); lane++) \
         a[lane] = OCL2C_LIBM(fma, T, a[lane], b[lane], c[lane]); \
     return a;
@@ -162,6 +170,7 @@
     OCL2C_ROUNDING(name, T, V, 10, "frintp", nearest + (Part)(one & (Bits)(nearest < a)))
 
 #define OCL2C_VECTOR_trunc(name, T, V, v) \
-    OCL2C_ROUNDING(name, T, V, 11, "frintz", nearest - (Part)((one | sign) & (Bits)((Part)((Bits)nearest ^ sign) > size)))
+    OCL2C_ROUNDING(name, T, V, 11, "frintz", \
+                   nearest - (Part)((one | sign) & (Bits)((Part)((Bits)nearest ^ sign) > size)))
 
 #endif

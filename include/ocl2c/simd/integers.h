@@ -2,11 +2,11 @@
 #ifndef OCL2C_SIMD_INTEGERS_H
 #define OCL2C_SIMD_INTEGERS_H
 
-#define OCL2C_VECTOR_WRAPPING(name, T, V, operator) \
+#define OCL2C_VECTOR_WRAPPING(name, T, V, OPERATOR) \
     OCL2C_INLINE V name(V a, V b) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
-        return OCL2C_IS_FLOAT(T) ? a operator b : (V)((Bits)a operator(Bits) b); \
+        return OCL2C_IS_FLOAT(T) ? a OPERATOR b : (V)((Bits)a OPERATOR(Bits) b); \
     }
 
 #define OCL2C_VECTOR_add(name, T, V, v) OCL2C_VECTOR_WRAPPING(name, T, V, +)
@@ -114,7 +114,7 @@
         Bits sums = (Bits)a - ((Bits)a >> 1 & (__typeof__(ones))(ones * 0x55)); \
         sums = (sums & (__typeof__(ones))(ones * 0x33)) + (sums >> 2 & (__typeof__(ones))(ones * 0x33)); \
         sums = (sums + (sums >> 4)) & (__typeof__(ones))(ones * 0x0F); \
-        OCL2C_FOR(step, __builtin_ctz(sizeof(T))) \
+        OCL2C_FOR (step, __builtin_ctz(sizeof(T))) \
             sums += sums >> (8 << step); \
         return (V)(sums & 0x7F); \
     }
@@ -125,26 +125,26 @@
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         Bits smeared = (Bits)a; \
-        OCL2C_FOR(step, __builtin_ctz(OCL2C_BITS(T))) \
+        OCL2C_FOR (step, __builtin_ctz(OCL2C_BITS(T))) \
             smeared |= smeared >> (1 << step); \
         return ocl2c_##name##_popcount((V)~smeared); \
     }
 
-/* Sets `product` to the products of the low halves of the lanes. */
+/* Sets `product` to the products of the low halves of the lanes. GCC must be told the instruction. */
 #define OCL2C_MULTIPLY_HALVES(product, a, b) \
-    OCL2C_ON_GCC(OCL2C_ON_AVX2(if (sizeof(a[0]) == 8 && sizeof(a) >= 16) OCL2C_AVX_BINARY("vpmuludq", product, a, b); \
-                               else) \
-                     OCL2C_ON_SSE2_ALONE(if (sizeof(a[0]) == 8 && sizeof(a) == 16) OCL2C_AS(long long, 16, product) = \
-                                             __builtin_ia32_pmuludq128(OCL2C_AS(int, 16, a), OCL2C_AS(int, 16, b)); \
-                                         else)) \
-    product = (a & low_half) * (b & low_half)
+    product = (a & low_half) * (b & low_half); \
+    OCL2C_ON_GCC(OCL2C_ON_X86(if (sizeof(a[0]) == 8 && sizeof(a) >= 16) { \
+        OCL2C_ON_AVX2(OCL2C_AVX_BINARY("vpmuludq", product, a, b);) \
+        OCL2C_ON_SSE2_ALONE(OCL2C_AS(long long, 16, product) = \
+                                __builtin_ia32_pmuludq128(OCL2C_AS(int, 16, a), OCL2C_AS(int, 16, b));) \
+    }))
 
 /* Even and odd lanes are multiplied apart, each in a pair's room; then negative operands are corrected for. */
 #define OCL2C_VECTOR_mul_hi(name, T, V, v) \
     OCL2C_BINARY(name, T, V) \
     { \
         if (sizeof(T) == 8 OCL2C_ON_NEON(|| sizeof(T) == 4)) { \
-            OCL2C_FOR(lane, OCL2C_LANES(a)) \
+            OCL2C_FOR (lane, OCL2C_LANES(a)) \
                 a[lane] = OCL2C_HIGH_PRODUCT(T, a[lane], b[lane]); \
             return a; \
         } \

@@ -4,14 +4,17 @@
 
 #ifdef __OPTIMIZE__
 
-#define OCL2C_FILL(V, vector, x) vector = (x) - (V){0}
+#define OCL2C_FILL(vector, x) \
+    OCL2C_TYPEDEF_PART(Filled, __typeof__(x), vector); \
+    OCL2C_EACH_PART(i, Filled, vector, OCL2C_PART(Filled, vector, i) = (x) - (Filled){0})
 
 #else
 
 /* A subtraction that really ran would change a signalling NaN. */
-#define OCL2C_FILL(V, vector, x) \
-    for (int lane = 0; lane < OCL2C_LANES(vector); lane++) \
-    vector[lane] = x
+#define OCL2C_FILL(vector, x) \
+    for (int lane = 0; lane < OCL2C_LANES(vector); lane++) { \
+        vector[lane] = x; \
+    }
 
 #endif
 
@@ -22,7 +25,7 @@
         if (sizeof #V == sizeof "mask" #v) \
             x = x ? -1 : 0; \
         V result; \
-        OCL2C_FILL(V, result, x); \
+        OCL2C_FILL(result, x); \
         return result; \
     }
 
@@ -30,9 +33,13 @@
     OCL2C_INLINE V name(T first, T step) \
     { \
         typedef OCL2C_UNSIGNED(sizeof(T)) Unsigned; \
-        OCL2C_TYPEDEF(Bits, Unsigned, sizeof(i8##v)); \
-        OCL2C_DECLARE_IOTA(Bits, lane); \
-        return (V)((Unsigned)first + (Unsigned)step * lane); \
+        OCL2C_TYPEDEF_PART(Part, Unsigned, V); \
+        OCL2C_DECLARE_IOTA(Part, lane); \
+        V result; \
+        OCL2C_EACH_PART(i, Part, V, \
+                        OCL2C_PART(Part, result, i) = \
+                            (Unsigned)first + (Unsigned)step * (lane + (Unsigned)(i * OCL2C_LANES(lane)))); \
+        return result; \
     }
 
 #define OCL2C_VECTOR_sum(name, T, V, v) \
@@ -42,7 +49,7 @@
         OCL2C_DECLARE_IOTA(Part, lane); \
         Part total = {0}; \
         OCL2C_EACH_PART(i, Part, V, total += OCL2C_PART(Part, a, i)); \
-        OCL2C_FOR(step, __builtin_ctz(OCL2C_LANES(total))) \
+        OCL2C_FOR (step, __builtin_ctz(OCL2C_LANES(total))) \
             total += OCL2C_SHUFFLE(total, total, lane ^ (OCL2C_LANE(Part))(1 << step)); \
         return (T)total[0]; \
     }
@@ -56,9 +63,9 @@
         OCL2C_DECLARE_IOTA(Part, lane); \
         Part zero = {0}; \
         Unsigned carry = 0; \
-        OCL2C_FOR(i, sizeof(V) / sizeof(Part)) { \
+        OCL2C_FOR (i, sizeof(V) / sizeof(Part)) { \
             Part total = OCL2C_PART(Part, a, i); \
-            OCL2C_FOR(step, __builtin_ctz(OCL2C_LANES(total))) \
+            OCL2C_FOR (step, __builtin_ctz(OCL2C_LANES(total))) \
                 total += OCL2C_SHUFFLE(zero, total, lane + (Unsigned)(OCL2C_LANES(total) - (1 << step))); \
             total += carry; \
             carry = total[OCL2C_LANES(total) - 1]; \

@@ -29,8 +29,9 @@
     (sizeof(V) >= 16 && (OCL2C_NATIVE_BYTES == 64 || (OCL2C_NATIVE_BYTES == 32 && sizeof(T) >= 4)))
 
 #define OCL2C_AVX512_LOAD(bytes, bits, part, address, mask) \
-    OCL2C_AS(char, bytes, part) = __builtin_ia32_loaddquqi##bits##_mask( \
-        (const void *)(address), OCL2C_AS(char, bytes, part), __builtin_ia32_cvtb2mask##bits(OCL2C_AS(char, bytes, mask)))
+    OCL2C_AS(char, bytes, part) = \
+        __builtin_ia32_loaddquqi##bits##_mask((const void *)(address), OCL2C_AS(char, bytes, part), \
+                                              __builtin_ia32_cvtb2mask##bits(OCL2C_AS(char, bytes, mask)))
 
 #define OCL2C_LOAD_PART_MASKED(part, address, mask) \
     OCL2C_ON_AVX512(if (sizeof(part) == 64) OCL2C_AVX512_LOAD(64, 512, part, address, mask); \
@@ -58,7 +59,7 @@
         if (OCL2C_LIKELY(bits == OCL2C_ALL_BYTE_BITS(mask))) \
             return OCL2C_AT(V, address); \
         V lanes = result; \
-        OCL2C_FOR_ACTIVE(lane, bits, mask) \
+        OCL2C_FOR_ACTIVE (lane, bits, mask) \
             __builtin_memcpy((T *)&lanes + lane, OCL2C_OFFSET(address, lane * sizeof(T)), sizeof(T)); \
         return lanes; \
     }
@@ -79,7 +80,7 @@
     else \
         __builtin_ia32_maskstoreps((void *)(address), OCL2C_AS(int, 16, mask), OCL2C_AS(float, 16, part))
 
-/* AVX2's masked store takes AMD's CPUs over ten times as long as a plain one, whatever the mask. */
+/* AVX2's masked store takes AMD's CPUs about ten cycles, whatever the mask. */
 #define OCL2C_VECTOR_store_masked(name, T, V, v) \
     OCL2C_VECTOR_store(ocl2c_##name##_all, T, V, v) \
     OCL2C_INLINE void name(void *address, V value, mask##v mask) \
@@ -102,7 +103,7 @@
             return; \
         }) \
         V lanes = value; \
-        OCL2C_FOR_ACTIVE(lane, bits, mask) \
+        OCL2C_FOR_ACTIVE (lane, bits, mask) \
             __builtin_memcpy(OCL2C_OFFSET(address, lane * sizeof(T)), (T *)&lanes + lane, sizeof(T)); \
     }
 

@@ -32,9 +32,11 @@
 
 #define OCL2C_LANES(vector) (int)(sizeof(vector) / sizeof((vector)[0]))
 
-#define OCL2C_TYPEDEF(name, T, lanes) typedef T name __attribute__((vector_size(sizeof(T) * (lanes)), may_alias, unused))
+#define OCL2C_TYPEDEF(name, T, lanes) \
+    typedef T name __attribute__((vector_size(sizeof(T) * (lanes)), may_alias, unused))
 
-#define OCL2C_TYPEDEF_UNSIGNED(name, vector) OCL2C_TYPEDEF(name, OCL2C_UNSIGNED(sizeof((vector)[0])), OCL2C_LANES(vector))
+#define OCL2C_TYPEDEF_UNSIGNED(name, vector) \
+    OCL2C_TYPEDEF(name, OCL2C_UNSIGNED(sizeof((vector)[0])), OCL2C_LANES(vector))
 
 #define OCL2C_TYPEDEF_SIGNED(name, vector) OCL2C_TYPEDEF(name, OCL2C_SIGNED(sizeof((vector)[0])), OCL2C_LANES(vector))
 
@@ -58,14 +60,14 @@
 /* The compiler sees no loop at all where one part is the whole, which saves it time. */
 #define OCL2C_EACH_PART(index, Part, V, statement) \
     int index = 0; \
-    _Pragma("GCC unroll 64") do { \
+    _Pragma("GCC unroll 64") do \
+    { \
         statement; \
     } \
     while (sizeof(V) > sizeof(Part) && ++index < (int)(sizeof(V) / sizeof(Part)))
 
 /* Defines `name` to work part by part. What follows is the body for one part, whose operands are a, b and c. */
-#define OCL2C_UNARY(name, T, V) \
-    OCL2C_BY_PARTS(name, T, V, (V a), (ocl2c_##name##_part a), (OCL2C_PART(Part, a, i)))
+#define OCL2C_UNARY(name, T, V) OCL2C_BY_PARTS(name, T, V, (V a), (ocl2c_##name##_part a), (OCL2C_PART(Part, a, i)))
 
 #define OCL2C_BINARY(name, T, V) \
     OCL2C_BY_PARTS(name, T, V, (V a, V b), (ocl2c_##name##_part a, ocl2c_##name##_part b), \
@@ -88,8 +90,24 @@
     OCL2C_INLINE ocl2c_##name##_part ocl2c_##name part_parameters
 
 /* Lanes of `a` where the mask, of the same shape, is set, and of `b` elsewhere. */
-#define OCL2C_BLEND(mask, a, b) \
-    ((__typeof__(a))(((__typeof__(mask))(a) & (mask)) | ((__typeof__(mask))(b) & ~(mask))))
+#define OCL2C_BLEND(mask, a, b) ((__typeof__(a))(((__typeof__(mask))(a) & (mask)) | ((__typeof__(mask))(b) & ~(mask))))
+
+/* Bytes 8 * index onwards of a vector, which may be shorter than 8 bytes. */
+#define OCL2C_WORD(vector, index) \
+    (sizeof(vector) >= 8   ? OCL2C_PART(u64, vector, index) \
+     : sizeof(vector) == 4 ? OCL2C_PART(u32, vector, 0) \
+                           : OCL2C_PART(u16, vector, 0))
+
+/* Makes Clang forget what it knows of a vector. It costs no instruction. */
+#define OCL2C_HIDE(vector) \
+    OCL2C_ON_CLANG({ \
+        OCL2C_TYPEDEF_PART(Hidden, __typeof__(vector[0]), vector); \
+        for (int hidden = 0; hidden < (int)(sizeof(vector) / sizeof(Hidden)); hidden++) { \
+            OCL2C_ON_X86(if (sizeof(Hidden) >= 16) __asm__("" : "+v"(OCL2C_PART(Hidden, vector, hidden))); else) \
+            OCL2C_ON_NEON(if (sizeof(Hidden) >= 8) __asm__("" : "+w"(OCL2C_PART(Hidden, vector, hidden))); else) \
+            __asm__("" : "+m"(vector)); \
+        } \
+    })
 
 /* Declares a vector of integers that counts from zero. */
 #define OCL2C_DECLARE_IOTA(Vector, name) \
@@ -110,7 +128,7 @@
     __extension__({ \
         __typeof__(((void)0, a)) picked = a; \
         const __typeof__(indices) picks = indices; \
-        OCL2C_FOR(pick, OCL2C_LANES(picked)) { \
+        OCL2C_FOR (pick, OCL2C_LANES(picked)) { \
             int source = (int)(picks[pick] & (2 * OCL2C_LANES(picked) - 1)); \
             picked[pick] = source < OCL2C_LANES(picked) ? (a)[source] : (b)[source - OCL2C_LANES(picked)]; \
         } \

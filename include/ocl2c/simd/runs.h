@@ -7,7 +7,7 @@
 #define OCL2C_SIMD_RUNS_H
 
 /* A place is its parameters, their names, and the address of a lane. */
-#define OCL2C_STRIDED(v) (ptrdiff_t stride), (stride), OCL2C_OFFSET(base, (uintptr_t)stride * (uintptr_t)lane)
+#define OCL2C_STRIDED(v) (ptrdiff_t stride), (stride), OCL2C_OFFSET(base, (size_t)lane *(size_t)stride)
 
 #define OCL2C_INDEXED(v) (i32##v index, int scale), (index, scale), OCL2C_OFFSET(base, (ptrdiff_t)index[lane] * scale)
 
@@ -51,7 +51,7 @@
     OCL2C_TYPEDEF_PART(Turned, OCL2C_MOVABLE(sizeof(T)), V); \
     OCL2C_TYPEDEF_PART(Turns, OCL2C_UNSIGNED(sizeof(T)), V); \
     OCL2C_DECLARE_IOTA(Turns, turn); \
-    OCL2C_FOR(i, sizeof(V) / sizeof(Turned)) { \
+    OCL2C_FOR (i, sizeof(V) / sizeof(Turned)) { \
         Turned part = OCL2C_PART(Turned, from, (int)(sizeof(V) / sizeof(Turned)) - 1 - i); \
         OCL2C_PART(Turned, to, i) = OCL2C_SHUFFLE(part, part, (OCL2C_LANES(turn) - 1) - turn); \
     }
@@ -65,7 +65,7 @@
 #define OCL2C_RETURN_SPACED(T, V, spacing) \
     if (OCL2C_IS_STRIDE(T, spacing) && sizeof(V) >= 16 && (spacing) <= BLOCK_LANES) { \
         V result; \
-        OCL2C_FOR(p, PARTS) { \
+        OCL2C_FOR (p, PARTS) { \
             OCL2C_READ_PARTS(parts, spacing, OCL2C_READ_SPACED, base) \
             const Indices element = place * (spacing); \
             const Indices is_in_last = element / (((spacing) - 1) * BLOCK_LANES); \
@@ -141,8 +141,8 @@
             return ocl2c_##name##_all(base, OCL2C_UNWRAP arguments); \
         Runs runs; \
         __builtin_memset(&runs, 0, sizeof runs); \
-        OCL2C_FOR_ACTIVE(lane, bits, mask) \
-            OCL2C_FOR(k, count) \
+        OCL2C_FOR_ACTIVE (lane, bits, mask) \
+            OCL2C_FOR (k, count) \
                 __builtin_memcpy((T *)((V *)&runs + k) + lane, (char *)address + k * sizeof(T), sizeof(T)); \
         return runs; \
     }
@@ -156,10 +156,12 @@
             Runs nothing = {0}; \
             return nothing; \
         } \
-        __typeof__(index) copy = index; \
-        __typeof__(index) safe = copy[(size_t)__builtin_ctzll(bits) / sizeof mask[0]] - (__typeof__(index)){0}; \
+        __typeof__(index) copy = index, safe; \
+        __auto_type first_index = copy[(size_t)__builtin_ctzll(bits) / sizeof mask[0]]; \
+        OCL2C_FILL(safe, first_index); \
         OCL2C_DECLARE_FITTED(fitted, mask, index); \
         index = OCL2C_BLEND(fitted, index, safe); \
+        OCL2C_HIDE(index) \
         return ocl2c_##name##_all(base, OCL2C_UNWRAP arguments); \
     }
 
@@ -172,8 +174,8 @@
             return; \
         } \
         V fields[] = {OCL2C_UNWRAP names}; \
-        OCL2C_FOR_ACTIVE(lane, bits, mask) \
-            OCL2C_FOR(k, count) \
+        OCL2C_FOR_ACTIVE (lane, bits, mask) \
+            OCL2C_FOR (k, count) \
                 __builtin_memcpy((char *)address + k * sizeof(T), (T *)&fields[k] + lane, sizeof(T)); \
     }
 
@@ -191,31 +193,57 @@
 
 #define OCL2C_VECTOR_load_strided2(...) OCL2C_ACCESS(OCL2C_LOAD_RUNS, OCL2C_STRIDED, 2, __VA_ARGS__)
 
-#define OCL2C_VECTOR_load_strided2_masked(...) OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
+#define OCL2C_VECTOR_load_strided2_masked(...) \
+    OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
 
 #define OCL2C_VECTOR_load_strided3(...) OCL2C_ACCESS(OCL2C_LOAD_RUNS, OCL2C_STRIDED, 3, __VA_ARGS__)
 
-#define OCL2C_VECTOR_load_strided3_masked(...) OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
+#define OCL2C_VECTOR_load_strided3_masked(...) \
+    OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
 
 #define OCL2C_VECTOR_load_strided4(...) OCL2C_ACCESS(OCL2C_LOAD_RUNS, OCL2C_STRIDED, 4, __VA_ARGS__)
 
-#define OCL2C_VECTOR_load_strided4_masked(...) OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
+#define OCL2C_VECTOR_load_strided4_masked(...) \
+    OCL2C_TWINS(OCL2C_LOAD_RUNS, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
 
 #define OCL2C_VECTOR_store_strided2(...) OCL2C_ACCESS(OCL2C_STORE_RUNS, OCL2C_STRIDED, 2, __VA_ARGS__)
 
-#define OCL2C_VECTOR_store_strided2_masked(...) OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
+#define OCL2C_VECTOR_store_strided2_masked(...) \
+    OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
 
 #define OCL2C_VECTOR_store_strided3(...) OCL2C_ACCESS(OCL2C_STORE_RUNS, OCL2C_STRIDED, 3, __VA_ARGS__)
 
-#define OCL2C_VECTOR_store_strided3_masked(...) OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
+#define OCL2C_VECTOR_store_strided3_masked(...) \
+    OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
 
 #define OCL2C_VECTOR_store_strided4(...) OCL2C_ACCESS(OCL2C_STORE_RUNS, OCL2C_STRIDED, 4, __VA_ARGS__)
 
-#define OCL2C_VECTOR_store_strided4_masked(...) OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
+#define OCL2C_VECTOR_store_strided4_masked(...) \
+    OCL2C_TWINS(OCL2C_STORE_RUNS, OCL2C_STORE_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
 
 #define OCL2C_VECTOR_gather(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 1, __VA_ARGS__)
 
-#define OCL2C_VECTOR_gather_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 1, __VA_ARGS__)
+#define OCL2C_AVX2_GATHER(Real, gcc_builtin, clang_builtin) \
+    OCL2C_AS(Real, 32, result) = OCL2C_ON_GCC(gcc_builtin) \
+        OCL2C_ON_CLANG(clang_builtin)(OCL2C_AS(Real, 32, result), base, OCL2C_AS(int, 128 / sizeof(Real), index), \
+                                      OCL2C_AS(Real, 32, fitted), sizeof(Real))
+
+/* AVX2's gather instruction is hardly faster than separate loads, but it takes a mask for free. */
+#define OCL2C_VECTOR_gather_masked(name, T, V, v) \
+    OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 1, ocl2c_##name##_apart, T, V, v) \
+    OCL2C_INLINE V name(const void *base, i32##v index, int scale, mask##v mask) \
+    { \
+        OCL2C_ON_AVX2(if (sizeof(V) == 32 && sizeof(T) >= 4 && scale == sizeof(T)) { \
+            V result = {0}; \
+            OCL2C_DECLARE_FITTED(fitted, mask, result); \
+            if (sizeof(T) == 4) \
+                OCL2C_AVX2_GATHER(float, __builtin_ia32_gathersiv8sf, __builtin_ia32_gatherd_ps256); \
+            else \
+                OCL2C_AVX2_GATHER(double, __builtin_ia32_gathersiv4df, __builtin_ia32_gatherd_pd256); \
+            return result; \
+        }) \
+        return ocl2c_##name##_apart(base, index, scale, mask); \
+    }
 
 #define OCL2C_VECTOR_gather2(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 2, __VA_ARGS__)
 
@@ -251,15 +279,18 @@
 
 #define OCL2C_VECTOR_gather64_2(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_OFFSETS, 2, __VA_ARGS__)
 
-#define OCL2C_VECTOR_gather64_2_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 2, __VA_ARGS__)
+#define OCL2C_VECTOR_gather64_2_masked(...) \
+    OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 2, __VA_ARGS__)
 
 #define OCL2C_VECTOR_gather64_3(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_OFFSETS, 3, __VA_ARGS__)
 
-#define OCL2C_VECTOR_gather64_3_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 3, __VA_ARGS__)
+#define OCL2C_VECTOR_gather64_3_masked(...) \
+    OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 3, __VA_ARGS__)
 
 #define OCL2C_VECTOR_gather64_4(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_OFFSETS, 4, __VA_ARGS__)
 
-#define OCL2C_VECTOR_gather64_4_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 4, __VA_ARGS__)
+#define OCL2C_VECTOR_gather64_4_masked(...) \
+    OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_OFFSETS, 4, __VA_ARGS__)
 
 #define OCL2C_VECTOR_scatter64(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_OFFSETS, 1, __VA_ARGS__)
 
@@ -267,14 +298,17 @@
 
 #define OCL2C_VECTOR_scatter64_2(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_OFFSETS, 2, __VA_ARGS__)
 
-#define OCL2C_VECTOR_scatter64_2_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 2, __VA_ARGS__)
+#define OCL2C_VECTOR_scatter64_2_masked(...) \
+    OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 2, __VA_ARGS__)
 
 #define OCL2C_VECTOR_scatter64_3(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_OFFSETS, 3, __VA_ARGS__)
 
-#define OCL2C_VECTOR_scatter64_3_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 3, __VA_ARGS__)
+#define OCL2C_VECTOR_scatter64_3_masked(...) \
+    OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 3, __VA_ARGS__)
 
 #define OCL2C_VECTOR_scatter64_4(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_OFFSETS, 4, __VA_ARGS__)
 
-#define OCL2C_VECTOR_scatter64_4_masked(...) OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 4, __VA_ARGS__)
+#define OCL2C_VECTOR_scatter64_4_masked(...) \
+    OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_OFFSETS, 4, __VA_ARGS__)
 
 #endif

@@ -17,9 +17,9 @@
 /* An integer in an unsigned type that C does not promote to int. */
 #define OCL2C_WRAPPING(x) ((OCL2C_UNSIGNED(sizeof(x)))(x) + 0U)
 
-#define OCL2C_SCALAR_WRAPPING(name, T, operator) \
-    OCL2C_SCALAR_BINARY(name, T, \
-                        __builtin_choose_expr(OCL2C_IS_FLOAT(T), a operator b, OCL2C_WRAPPING(a) operator OCL2C_WRAPPING(b)))
+#define OCL2C_SCALAR_WRAPPING(name, T, OPERATOR) \
+    OCL2C_SCALAR_BINARY( \
+        name, T, __builtin_choose_expr(OCL2C_IS_FLOAT(T), a OPERATOR b, OCL2C_WRAPPING(a) OPERATOR OCL2C_WRAPPING(b)))
 
 #define OCL2C_SCALAR_add(name, T) OCL2C_SCALAR_WRAPPING(name, T, +)
 
@@ -32,7 +32,8 @@
 
 /* True of 0, and of -1, by which the least integer can't be divided. A product stands in for their quotients. */
 #define OCL2C_MAY_TRAP(T, divisor) \
-    (!OCL2C_IS_FLOAT(T) && (OCL2C_IS_SIGNED(T) ? (OCL2C_UNSIGNED(sizeof(T)))(OCL2C_WRAPPING(divisor) + 1) <= 1 : !(divisor)))
+    (!OCL2C_IS_FLOAT(T) && \
+     (OCL2C_IS_SIGNED(T) ? (OCL2C_UNSIGNED(sizeof(T)))(OCL2C_WRAPPING(divisor) + 1) <= 1 : !(divisor)))
 
 #define OCL2C_SCALAR_div(name, T) \
     OCL2C_SCALAR_BINARY(name, T, OCL2C_MAY_TRAP(T, b) ? (T)(OCL2C_WRAPPING(a) * OCL2C_WRAPPING(b)) : a / b)
@@ -79,7 +80,8 @@
         return OCL2C_HAS_FMA ? OCL2C_LIBM(fma, T, a, b, c) : a * b + c; \
     }
 
-#define OCL2C_SCALAR_abs(name, T) OCL2C_SCALAR_UNARY(name, T, sizeof(T) == 4 ? __builtin_fabsf((float)a) : (T)__builtin_fabs(a))
+#define OCL2C_SCALAR_abs(name, T) \
+    OCL2C_SCALAR_UNARY(name, T, sizeof(T) == 4 ? __builtin_fabsf((float)a) : (T)__builtin_fabs(a))
 
 #define OCL2C_SCALAR_floor(name, T) OCL2C_SCALAR_UNARY(name, T, OCL2C_LIBM(floor, T, a))
 

@@ -2,6 +2,7 @@
  *
  * CPUs shuffle fastest within 16-byte *blocks*. So the runs of the lanes in one block of a part are put, end to end,
  * into that block of as many parts as a run has elements. In-block shuffles then separate the elements.
+ * Clang would merge the steps and come out with three times the instructions, so each result is hidden from it.
  */
 #ifndef OCL2C_SIMD_TRANSPOSE_H
 #define OCL2C_SIMD_TRANSPOSE_H
@@ -37,26 +38,29 @@
 
 /* One round sends even elements to the first half of the parts, and odd ones to the second. */
 #define OCL2C_SEPARATE(parts, count) \
-    OCL2C_FOR(round, (count) == 3 ? 1 : (count) / 2) { \
+    OCL2C_FOR (round, (count) == 3 ? 1 : (count) / 2) { \
         const Part mixed[4] = {parts[0], parts[1], parts[2], parts[3]}; \
-        OCL2C_FOR(k, count) { \
+        OCL2C_FOR (k, count) { \
             if ((count) == 3) \
                 parts[k] = OCL2C_PICK_FROM(mixed, 3, place * 3 + (Index)k); \
             else \
                 parts[k] = OCL2C_PICK(mixed[2 * k % (count)], mixed[2 * k % (count) + 1], \
                                       place * 2 + (Index)(2 * k / (count))); \
+            OCL2C_HIDE(parts[k]) \
         } \
     }
 
 #define OCL2C_INTERLEAVE(parts, count) \
-    OCL2C_FOR(round, (count) == 3 ? 1 : (count) / 2) { \
+    OCL2C_FOR (round, (count) == 3 ? 1 : (count) / 2) { \
         const Part apart[4] = {parts[0], parts[1], parts[2], parts[3]}; \
-        OCL2C_FOR(k, count) { \
+        OCL2C_FOR (k, count) { \
             const Indices element = place + (Index)(((count) == 3 ? k : k % 2) * BLOCK_LANES); \
             if ((count) == 3) \
                 parts[k] = OCL2C_PICK_FROM(apart, 3, element % 3 * BLOCK_LANES + element / 3); \
             else \
-                parts[k] = OCL2C_PICK(apart[k / 2], apart[k / 2 + (count) / 2], element % 2 * BLOCK_LANES + element / 2); \
+                parts[k] = \
+                    OCL2C_PICK(apart[k / 2], apart[k / 2 + (count) / 2], element % 2 * BLOCK_LANES + element / 2); \
+            OCL2C_HIDE(parts[k]) \
         } \
     }
 
@@ -84,13 +88,14 @@
 /* Fills `parts` for part `p`; `read` is a macro that fills block `k` of the runs that start with lane `first`. */
 #define OCL2C_READ_PARTS(parts, count, read, ...) \
     Part parts[4] = {{0}, {0}, {0}, {0}}; \
-    OCL2C_FOR(k, count) { \
-        OCL2C_FOR(b, BLOCKS) { \
+    OCL2C_FOR (k, count) { \
+        OCL2C_FOR (b, BLOCKS) { \
             const int first = p * PART_LANES + b * BLOCK_LANES; \
             Block block = {0}; \
             read(block, count, __VA_ARGS__); \
             OCL2C_PUT_BLOCK(parts[k], b, block); \
         } \
+        OCL2C_HIDE(parts[k]) \
     }
 
 #define OCL2C_PUT_PART(V, vector, p, part) \
@@ -101,10 +106,10 @@
 
 /* Reads into `fields`, which points to `count` vectors. */
 #define OCL2C_READ_RUNS(V, fields, count, read, ...) \
-    OCL2C_FOR(p, PARTS) { \
+    OCL2C_FOR (p, PARTS) { \
         OCL2C_READ_PARTS(parts, count, read, __VA_ARGS__) \
         OCL2C_SEPARATE(parts, count) \
-        OCL2C_FOR(k, count) { \
+        OCL2C_FOR (k, count) { \
             OCL2C_PUT_PART(V, (fields)[k], p, parts[k]); \
         } \
     }
@@ -116,13 +121,15 @@
     })
 
 #define OCL2C_WRITE_RUNS(fields, count, write, ...) \
-    OCL2C_FOR(p, PARTS) { \
+    OCL2C_FOR (p, PARTS) { \
         Part parts[4] = {{0}, {0}, {0}, {0}}; \
-        OCL2C_FOR(k, count) \
+        OCL2C_FOR (k, count) { \
             parts[k] = OCL2C_GET_PART((fields)[k], p); \
+            OCL2C_HIDE(parts[k]) \
+        } \
         OCL2C_INTERLEAVE(parts, count) \
-        OCL2C_FOR(b, BLOCKS) { \
-            OCL2C_FOR(k, count) { \
+        OCL2C_FOR (b, BLOCKS) { \
+            OCL2C_FOR (k, count) { \
                 const int first = p * PART_LANES + b * BLOCK_LANES; \
                 Block block = OCL2C_PART(Block, parts[k], b); \
                 write(block, count, __VA_ARGS__); \
@@ -153,7 +160,7 @@
     if (bytes == 16) \
         OCL2C_AT(Block, (char *)(address) + offset) = block; \
     else if (bytes > 0) \
-        __builtin_memcpy((char *)(address) + offset, &block, (size_t)bytes)
+        __builtin_memcpy((char *)(address) + offset, &block, (size_t)bytes);
 
 /* Elsewhere a block is one access to a long run, or one to each of several short runs. `address` is an expression of
  * `lane`, and `count` is not 3. */
@@ -170,7 +177,7 @@
             block = OCL2C_AT(Block, (const char *)(address) + k * 16 % RUN_BYTES); \
     } else { \
         Cells cells = {0}; \
-        OCL2C_FOR(cell, 16 / CELL_BYTES) { \
+        OCL2C_FOR (cell, 16 / CELL_BYTES) { \
             if (lane < VECTOR_LANES) \
                 cells[cell] = *(const Cell *)(address); \
             lane++; \
@@ -184,7 +191,7 @@
         if (lane < VECTOR_LANES) \
             OCL2C_AT(Block, (char *)(address) + k * 16 % RUN_BYTES) = block; \
     } else { \
-        OCL2C_FOR(cell, 16 / CELL_BYTES) { \
+        OCL2C_FOR (cell, 16 / CELL_BYTES) { \
             if (lane < VECTOR_LANES) \
                 *(Cell *)(address) = ((Cells)block)[cell]; \
             lane++; \

@@ -1,0 +1,2 @@
+# These choose their own sanitizers.
+ocl2c_add_pytest(simd test_simd.py UNSANITIZED)
