@@ -1,0 +1,69 @@
+"""Evaluates OpenCL C expressions over arrays. Many share one program, because every program costs a C compile."""
+
+import os
+import platform
+from unittest import mock
+
+import numpy as np
+import ocl2c
+
+INTEGERS = dict(char="i1", uchar="u1", short="i2", ushort="u2", int="i4", uint="u4", long="i8", ulong="u8")
+REALS = dict(float="f4", double="f8")
+DTYPES = {name: np.dtype(code) for name, code in (INTEGERS | REALS).items()}
+SAMPLES = int(os.environ.get("OCL2C_TEST_SAMPLES", 10_000))
+
+
+def build(source, path):
+    """The scalar path is built without FMA where the CPU allows, so that mad() is tested both fused and not."""
+    unfused = " -mno-fma -mno-avx512f" if path == "scalar" and platform.machine() == "x86_64" else ""
+    with mock.patch.dict(os.environ, OCL2C_CFLAGS=os.environ.get("OCL2C_CFLAGS", "") + unfused):
+        return ocl2c.build(source, options=["-cl-std=CL2.0", *(["--scalar"] if path == "scalar" else [])])
+
+
+def kernel_of(name, expressions, result, arguments, variables=""):
+    """A kernel that stores a row for each expression in x, y and z, which have the types in `arguments`."""
+    named = list(zip("xyz", arguments, strict=False))
+    parameters = "".join(f", global const {kind} *{letter}s" for letter, kind in named)
+    lines = ["size_t i = get_global_id(0), count = get_global_size(0);", variables]
+    lines += [f"{kind} {letter} = {letter}s[i];" for letter, kind in named]
+    lines += [f"out[{row} * count + i] = {expression};" for row, expression in enumerate(expressions)]
+    return f"kernel void {name}(global {result} *out{parameters})\n{{\n" + "\n".join(lines) + "\n}\n"
+
+
+def evaluate(kernel, rows, result, *arrays):
+    out = np.zeros((rows, len(arrays[0])), DTYPES[result])
+    kernel((out.shape[1],), None, out, *map(np.ascontiguousarray, arrays))
+    return out
+
+
+def random_bits(kind, count, random):
+    return np.frombuffer(random.bytes(count * DTYPES[kind].itemsize), DTYPES[kind])
+
+
+def special_values(kind):
+    dtype = DTYPES[kind]
+    if kind in INTEGERS:
+        limits = np.iinfo(dtype)
+        near = [base + step for base in (limits.min, 0, limits.max // 2, limits.max) for step in range(-2, 3)]
+        return np.array([value for value in near if limits.min <= value <= limits.max], dtype)
+    limits = np.finfo(dtype)
+    exact = 2.0**limits.nmant
+    sizes = [0, limits.smallest_subnormal, limits.tiny / 3, limits.tiny, limits.eps, 0.25, 0.5, 1 - limits.epsneg, 1]
+    sizes += [1 + limits.eps, 1.5, 2, 2.5, 3, 4, 7, 10, exact - 0.5, exact + 1, 2 * exact, limits.max, np.inf, np.nan]
+    return np.array(sizes + [-size for size in sizes], dtype)
+
+
+def special_combinations(kinds):
+    return [grid.ravel() for grid in np.meshgrid(*map(special_values, kinds))]
+
+
+def assert_all(right, label, got, want, *arguments):
+    """Fails with the first few cases where `right` is false."""
+    wrong = np.flatnonzero(~right)
+    cases = [f"{[argument[i] for argument in arguments]} gives {got[i]!r}, not {want[i]!r}" for i in wrong[:5]]
+    assert not cases, f"{label}: {len(wrong)} wrong\n" + "\n".join(cases)
+
+
+def identical(got, want):
+    """Equal, in the signs of zeros too; NaNs all count as one."""
+    return ((got == want) & (np.signbit(got) == np.signbit(want))) | ((got != got) & (want != want))
