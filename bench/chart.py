@@ -32,7 +32,7 @@ def draw_suite(panel: Element, results: Results, suite: str, octaves: range) -> 
     )
     add(panel, "text", heading, x=16, y=TOP - 14, font_size=13, font_weight="bold")
     bottom = TOP + ROW_HEIGHT * len(kernels)
-    for ratio in (2.0**octave for octave in octaves):
+    for ratio in (2.0**octave for octave in octaves if octave % (len(octaves) // 8 + 1) == 0):
         add(panel, "line", x1=x_of(ratio), x2=x_of(ratio), y1=TOP - 3, y2=bottom, stroke=INK if ratio == 1 else GRID)
         add(panel, "text", f"{ratio:.3g}×", x=x_of(ratio), y=bottom + 14, text_anchor="middle", fill=FAINT)
     for row, kernel in enumerate(kernels):
@@ -51,7 +51,8 @@ def draw(results: Results, path: Path) -> None:
     peers = ", ".join(runtime["name"] for runtime in results.runtimes if runtime["name"] != "ocl2c")
     title = f"Speed of ocl2c over the fastest peer on each kernel ({peers})"
 
-    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", width=str(width), viewBox=f"0 0 {width} {height}")
+    size = {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
+    svg = Element("svg", size, xmlns="http://www.w3.org/2000/svg")
     add(svg, "title", title)
     add(svg, "rect", width=width, height=height, fill="white")
     page = add(svg, "g", font_family="sans-serif", font_size=12, fill=INK)

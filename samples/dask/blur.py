@@ -13,7 +13,7 @@ from functools import partial
 import dask.array as da
 import numpy as np
 import ocl2c
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, wait
 from numpy.typing import NDArray
 
 Chunk = NDArray[np.float32]
@@ -51,7 +51,7 @@ def blur_with_numpy(chunk: Chunk) -> Chunk:
 
 
 def main() -> None:
-    n = int(sys.argv[1]) if len(sys.argv) > 1 else 16000
+    n = int(sys.argv[1]) if len(sys.argv) > 1 else 10000
     program = ocl2c.build(SOURCE, f"-DRADIUS={RADIUS}")
     image = da.random.RandomState(1).random_sample((n, n), chunks=-(-n // 4)).astype(np.float32)
 
@@ -62,7 +62,8 @@ def main() -> None:
 
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
     with cluster, Client(cluster):
-        image[0].compute()  # the workers import their modules
+        image = image.persist()
+        wait(image)
         brightest, kernel_seconds = brightest_in_each_row(partial(blur_with_kernel, program))
         expected, numpy_seconds = brightest_in_each_row(blur_with_numpy)
     np.testing.assert_allclose(brightest, expected, rtol=1e-5)
