@@ -61,9 +61,9 @@ static const char *last_words(Session *session, FILE *errors)
 {
     char line[QUOTED_BYTES];
     const char *last = "";
-    if (errors)
-        rewind(errors);
-    while (errors && fgets(line, sizeof line, errors))
+    if (!errors || fseek(errors, 0, SEEK_SET) != 0)
+        return last;
+    while (fgets(line, sizeof line, errors))
         if (line[0] != '\n')
             last = arena_format(&session->arena, ", after printing: %.*s", (int)strcspn(line, "\n"), line);
     return last;

@@ -278,7 +278,9 @@ static const char *next_statement(const char **text, char **out, int *line, int 
         next += strspn(next, " \t");
         for (bool is_quoted = false; *next && !strchr(is_quoted ? "\r\n" : "\r\n#", *next); next++) {
             is_quoted ^= *next == '"';
-            *end++ = *next;
+            const bool is_no_break_space = !is_quoted && starts_with(next, "\xC2\xA0"); /* as pasted from a page */
+            next += is_no_break_space;
+            *end++ = is_no_break_space ? ' ' : *next;
         }
         while (end > start && isspace((unsigned char)end[-1]))
             end--;

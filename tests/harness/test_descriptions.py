@@ -85,7 +85,7 @@ def test_launches_inherit_and_the_command_line_overrides(desk):
     assert desk.result("out").tolist() == [5, 5, 5]
 
 
-@pytest.mark.parametrize("line_end", ["\r\n", "\r", " \t\n\n"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", " \t\n\n", "\xa0\n\xa0"])
 def test_text_as_editors_save_it(desk, line_end):
     desk.prebuilt("run", ("\ufeff# café\n" + HEADER + VALUES).replace("\n", line_end).encode())
     assert desk.result("out").tolist() == [-1.5, 4, 9.25, 1]
