@@ -52,7 +52,7 @@ def test_ids_go_past_32_bits(program, size, offset):
 
 @pytest.mark.parametrize(("size", "offset"), [((2**40, 2**40), (0, 0)), ((8,), (2**64 - 4,)), ((2**64,), (0,))])
 def test_range_past_size_t_is_refused(program, size, offset):
-    with pytest.raises(ValueError, match="size"):
+    with pytest.raises(ValueError, match="2..63|work-items"):
         program.fill(size, None, None, global_offset=offset)
 
 

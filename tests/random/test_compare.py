@@ -1,0 +1,23 @@
+"""The comparison notices a wrong result, shrinks it, and runs the kept file again."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import kernels
+
+SEED = next(seed for seed in range(99) if "item = x;" in kernels.grow_kernel(seed).source())
+
+
+def compare(*arguments):
+    command = [sys.executable, Path(__file__).with_name("compare.py"), *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_planted_fault_is_found_shrunk_and_replayed(tmp_path):
+    found = compare("--first", SEED, "--count", 1, "--keep", tmp_path, "--options=-Dget_global_id(d)=0ul")
+    assert found.returncode == 1 and "wrong" in found.stdout
+    (kept,) = tmp_path.iterdir()
+    assert kept.read_text().count(";") < kernels.grow_kernel(SEED).source().count(";") / 2
+    assert compare(kept).returncode == 1
+    assert compare(kept, "--options=-Uget_global_id").returncode == 0
