@@ -104,7 +104,7 @@ static Stride convert(const Function *function, Node *node, Stride a)
     Scalar from = node->operands[0]->type;
     if (scalar_bytes(node->type) > scalar_bytes(from))
         a = made_exact(a, from);
-    a.is_exact &= provably_exact(function, node);
+    a.is_exact &= is_exact(function, node);
     return a;
 }
 

@@ -167,7 +167,7 @@ struct Node {
     int index;            /* PARAMETER, QUERY */
     Space space;          /* LOAD, STORE, ATOMIC */
     bool is_volatile;     /* LOAD, STORE */
-    bool never_overflows; /* a signed ADD, SUB, MUL or NEG of the source, whose overflow OpenCL leaves undefined */
+    bool never_overflows; /* a signed ADD, SUB, MUL, NEG or CONVERT that overflows only where the source may not */
     bool is_speculative;  /* moved to where it may overflow after all, for a result that is then unused */
     bool is_likely;       /* IF */
     bool is_masked;       /* VECTOR_LOAD, VECTOR_STORE */

@@ -59,15 +59,42 @@ static Term take_id(Sum *sum, const Node *region)
     return sum->is_valid ? id : (Term){0};
 }
 
-static bool is_small(const Function *function, const Sum *sum)
+static __int128 reach_of_term(const Function *function, Term term)
+{
+    Range range = range_of(function, term.value);
+    __int128 farthest = range.high > -(__int128)range.low ? range.high : -(__int128)range.low;
+    return farthest * (term.factor < 0 ? -term.factor : term.factor);
+}
+
+/* Takes out a `long` that may be anything, such as where a loop has got to. NULL if there is none. */
+static Node *take_far_term(const Function *function, Sum *sum, const Node *region)
 {
     for (int i = 0; i < sum->count; i++) {
-        Range range = range_of(function, sum->terms[i].value);
-        bool counts_rounds = sum->terms[i].value->type == I64 && sum->terms[i].factor == 1;
-        if (!counts_rounds && (range.low < -beyond_any_id / 2 || range.high > beyond_any_id / 2))
-            return false;
+        Term term = sum->terms[i];
+        if (term.value->type == I64 && term.factor == 1 && reach_of_term(function, term) > beyond_any_id / 2 &&
+            is_invariant(term.value, region)) {
+            sum->terms[i] = sum->terms[--sum->count];
+            return term.value;
+        }
     }
-    return true;
+    return NULL;
+}
+
+static bool is_small(const Function *function, const Sum *sum)
+{
+    __int128 reach = sum->constant < 0 ? -sum->constant : sum->constant;
+    for (int i = 0; i < sum->count; i++)
+        reach += reach_of_term(function, sum->terms[i]);
+    return reach < beyond_any_id;
+}
+
+/* `limit - far`, clamped like build_comparable(), for any two I64. */
+static Node *build_gap(Builder *builder, Node *limit, Node *far)
+{
+    Node *is_ahead = build_binary(builder, OP_GE, limit, far);
+    Node *gap = build_binary(builder, OP_SUB, build_convert(builder, U64, limit), build_convert(builder, U64, far));
+    gap = build_comparable(builder, build_select(builder, is_ahead, gap, build_unary(builder, OP_NEG, gap)));
+    return build_select(builder, is_ahead, gap, build_unary(builder, OP_NEG, gap));
 }
 
 static bool absorb_comparison(Work *work, Node *region, const Node *comparison, Op op)
@@ -77,6 +104,7 @@ static bool absorb_comparison(Work *work, Node *region, const Node *comparison, 
     if (op == OP_NE || !is_integer(side->type) || !is_invariant(limit, region))
         return false;
     Sum sum = sum_of_integer(work->function, side);
+    Node *far = is_signed(side->type) ? take_far_term(work->function, &sum, region) : NULL;
     if (!is_small(work->function, &sum))
         return false;
     Term id = take_id(&sum, region);
@@ -85,6 +113,7 @@ static bool absorb_comparison(Work *work, Node *region, const Node *comparison, 
     for (int i = 0; i < sum.count; i++)
         sum.terms[i].value = invariant_before(work->arena, work->function, sum.terms[i].value, region);
     limit = invariant_before(work->arena, work->function, limit, region);
+    far = far ? invariant_before(work->arena, work->function, far, region) : NULL;
 
     Builder builder = builder_before(work->arena, work->function, region);
     Node *origin =
@@ -92,7 +121,7 @@ static bool absorb_comparison(Work *work, Node *region, const Node *comparison, 
     Node *first = build_exact(&builder, OP_ADD, origin, build_sum(&builder, &sum));
     Node *slack = build_integer(&builder, I64, op == OP_LT || op == OP_GT ? 0 : -1);
     bool is_below = (op == OP_LT || op == OP_LE) != id_is_right;
-    limit = build_comparable(&builder, limit);
+    limit = far ? build_gap(&builder, build_convert(&builder, I64, limit), far) : build_comparable(&builder, limit);
     for (int sign = 1; sign >= -1; sign -= 2) {
         if (op != OP_EQ && is_below != (sign > 0))
             continue;

@@ -51,25 +51,34 @@ static Node *distance_of(Builder *builder, Node *value)
     return build_binary(builder, OP_ADD, distance, build_convert(builder, distance->type, value->operands[1]));
 }
 
+static Node *advanced(Builder *builder, Node *first, Node *distance, bool is_exact)
+{
+    Node *sum = build_binary(builder, OP_ADD, build_convert(builder, distance->type, first), distance);
+    sum->never_overflows = is_exact;
+    sum->is_speculative = true;
+    return build_convert(builder, first->type, sum);
+}
+
 static void rebase(Work *work, const Counter *counter)
 {
     const Variable *variable = counter->start->variable;
     Node *first = counter->start->operands[0];
     const char *name = arena_format(work->arena, "%s_distance", variable->name ? variable->name : "index");
+    bool is_exact = is_signed(variable->type);
+    for (int i = 0; i < counter->later.count; i++)
+        is_exact &= counter->later.items[i]->op == OP_GET || counter->later.items[i]->operands[0]->never_overflows;
+    /* An `int` that never overflows can still travel farther than an `int` holds. */
     Variable *distance =
-        add_variable(work->arena, work->function, name, variable->type == POINTER ? I64 : variable->type);
+        add_variable(work->arena, work->function, name, variable->type == POINTER || is_exact ? I64 : variable->type);
     Builder builder = builder_before(work->arena, work->function, counter->start);
     build_set(&builder, distance, build_integer(&builder, distance->type, 0));
-    bool is_exact = true;
     for (int i = 0; i < counter->later.count; i++) {
         Node *node = counter->later.items[i];
         builder = builder_before(work->arena, work->function, node);
-        if (node->op == OP_GET) {
+        if (node->op == OP_GET)
             node->copy = build_get(&builder, distance);
-        } else {
-            is_exact &= node->operands[0]->never_overflows;
+        else
             build_set(&builder, distance, distance_of(&builder, node->operands[0]));
-        }
     }
     for (int i = 0; i < counter->later.count; i++) {
         Node *node = counter->later.items[i];
@@ -77,7 +86,7 @@ static void rebase(Work *work, const Counter *counter)
             continue;
         builder = builder_before(work->arena, work->function, node);
         Node *value = variable->type == POINTER ? build_offset(&builder, first, node->copy, counter->scale)
-                                                : build_binary(&builder, OP_ADD, first, node->copy);
+                                                : advanced(&builder, first, node->copy, is_exact);
         if (value != first) {
             value->never_overflows = is_exact;
             value->is_speculative = true;
