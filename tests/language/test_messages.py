@@ -18,6 +18,8 @@ REFUSED = {
     "missing argument": ('printf("%d %d", 1);', "no argument for '%d'"),
     "vector argument": ('printf("%v2hld", (int4)(1));', "does not fit '%v2hld'"),
     "writing conversion": ('printf("%n", a);', "no conversion '%n'"),
+    "bit cast": ("a[0] = 1 + __builtin_bit_cast(int, 1.0f * a[0]);", "this expression is not supported"),
+    "jump in a header": ("for (;;) while (({ if (*a) break; 1; })) {}", "out of a loop's header"),
     "labels": ("".join(f"l{i}:;" for i in range(2001)), "more labels than the limit"),
 }
 
@@ -65,3 +67,8 @@ def test_macros_claim_only_what_is_there(shop, standard):
 def test_file_name_is_not_read_as_a_trigraph(shop):
     shop.write("what??-.cl", "int absent(void);\nkernel void k(global int *a) { *a = absent(); }\n")
     assert shop.error("ocl2c", "what??-.cl").startswith("what??-.cl:2:")
+
+
+def test_kernels_cannot_share_a_name(shop):
+    shop.write("k.cl", "".join(f"__attribute__((overloadable)) kernel void k({t} x) {{}}\n" for t in ("int", "float")))
+    assert "k.cl:2:43: error: another kernel is named 'k' too" in shop.error("ocl2c", "k.cl")

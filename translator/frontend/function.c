@@ -124,6 +124,10 @@ static Function *new_function(Unit *unit, CXCursor definition)
 void lower_kernel(Frontend *frontend, CXCursor definition)
 {
     Function *kernel = new_function(&frontend->program, definition);
+    if (table_get(&frontend->kernels, kernel->name))
+        fail(frontend->compilation, kernel->location, "another kernel is named '%s' too, so a launch could not choose",
+             kernel->name);
+    table_put(frontend->program.arena, &frontend->kernels, kernel->name, kernel);
     kernel->is_kernel = true;
     read_required_size(&frontend->program, definition, kernel->required_size);
     lower_body(frontend, &frontend->program, definition, kernel);

@@ -14,7 +14,7 @@ typedef struct Frontend {
     Unit program;
     Unit *library;   /* one for each library file, opened when first needed */
     Table overloads; /* of the library's functions, by name */
-    Table strings;
+    Table kernels, strings;
     Function *group_memory;
     int definition_depth;
     int operation_count; /* of the functions that are complete */

@@ -42,17 +42,20 @@ static void lower_loop(Lowering *lowering, LoopParts parts)
     Node *loop = build_loop(lowering->builder);
     Node *outer_break = lowering->break_target, *outer_continue = lowering->continue_target;
     Block *outer = enter_block(lowering, loop->body);
+    /* Compilers disagree about which loop a jump in the header leaves. */
+    lowering->break_target = lowering->continue_target = NULL;
     if (!parts.tests_last)
         lower_loop_test(lowering, parts.condition, loop);
     lowering->break_target = loop;
     lowering->continue_target = build_block(lowering->builder);
     lower_inside(lowering, lowering->continue_target->body, parts.body);
-    lowering->break_target = outer_break;
-    lowering->continue_target = outer_continue;
+    lowering->break_target = lowering->continue_target = NULL;
     if (parts.tests_last)
         lower_loop_test(lowering, parts.condition, loop);
     if (!clang_Cursor_isNull(parts.step))
         lower_statement(lowering, parts.step);
+    lowering->break_target = outer_break;
+    lowering->continue_target = outer_continue;
     enter_block(lowering, outer);
 }
 
@@ -173,7 +176,7 @@ void lower_statement(Lowering *lowering, CXCursor statement)
     lowering->builder->location = location_of(lowering->unit, statement);
     if (++lowering->statement_depth > MAX_STATEMENT_DEPTH)
         FAIL(lowering, "statements nest deeper than the limit of %d", MAX_STATEMENT_DEPTH);
-    if (clang_isExpression(statement.kind))
+    if (is_expression(statement))
         lower_expression(lowering, statement);
     else
         lower_by_kind(lowering, statement);
@@ -193,7 +196,7 @@ Value lower_statement_expression(Lowering *lowering, CXCursor expression)
         lower_statement(lowering, statements.items[i]);
     if (result.address) {
         CXCursor last = statements.items[statements.count - 1];
-        if (!clang_isExpression(last.kind))
+        if (!is_expression(last))
             FAIL(lowering, "end this block with a plain expression");
         Value value = lower_expression(lowering, last);
         store(lowering, &result, &value);

@@ -105,6 +105,8 @@ Space space_of(CXType type)
 
 static _Noreturn void refuse(Unit *unit, CXType type, Location location)
 {
+    if (type.kind == CXType_Invalid)
+        fail(unit->compilation, location, "this expression is not supported");
     const char *spelling = take_string(unit, clang_getTypeSpelling(clang_getUnqualifiedType(type)));
     switch (type.kind) {
     case CXType_Pipe:

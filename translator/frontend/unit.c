@@ -63,7 +63,7 @@ static enum CXChildVisitResult gather(CXCursor child, CXCursor parent, CXClientD
 {
     (void)parent;
     Gathering *gathering = data;
-    if (!gathering->only_expressions || clang_isExpression(child.kind))
+    if (!gathering->only_expressions || is_expression(child))
         APPEND(gathering->arena, gathering->found, child);
     return CXChildVisit_Continue;
 }
@@ -85,7 +85,7 @@ Cursors operands_of(Unit *unit, CXCursor cursor)
 static enum CXChildVisitResult keep_last(CXCursor child, CXCursor parent, CXClientData last)
 {
     (void)parent;
-    if (clang_isExpression(child.kind))
+    if (is_expression(child))
         *(CXCursor *)last = child;
     return CXChildVisit_Continue;
 }

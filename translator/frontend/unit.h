@@ -37,6 +37,12 @@ void require_no_errors(Unit *unit);
 /* Fails with the reason if an error comes from a part of OpenCL that ocl2c leaves out. */
 void explain_missing_features(Unit *unit);
 
+/* libclang files one kind of expression among the statements. */
+static inline bool is_expression(CXCursor cursor)
+{
+    return clang_isExpression(cursor.kind) || cursor.kind == CXCursor_BuiltinBitCastExpr;
+}
+
 Cursors children_of(Unit *unit, CXCursor cursor);
 /* The children that are expressions. */
 Cursors operands_of(Unit *unit, CXCursor cursor);
