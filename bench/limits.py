@@ -31,8 +31,8 @@ class Finding(NamedTuple):
     goal: float  # the least ratio that will do
 
 
-def kernel_seconds(name: str, *options: str) -> float:
-    seconds = time_case(CASES[name], {}, ROUNDS, options)[0]["ocl2c"]
+def kernel_seconds(name: str, threads: int = 0) -> float:
+    seconds = time_case(CASES[name], {}, ROUNDS, threads)[0]["ocl2c"]
     if not seconds:
         raise SystemExit(f"{name} failed")
     return seconds
@@ -82,7 +82,7 @@ def threads(_peers: Peers) -> Iterator[Finding]:
     one, two = (baseline_seconds("compute", 20000, OMP_NUM_THREADS=count) for count in "12")
     plain = one / two
     for name in COMPUTE_BOUND:
-        one, two = (kernel_seconds(name, "--threads", count) for count in "12")
+        one, two = kernel_seconds(name, 1), kernel_seconds(name, 2)
         text = f"{name}: 2 threads over 1; a plain OpenMP loop gains {plain:.2f}"
         yield Finding(text, one / two, 1.8 if plain >= 1.8 else 0.9 * plain)
 

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -39,13 +39,14 @@ def statements(case: Case, work: Workload, folder: Path) -> Iterator[str]:
             yield f"{name} = {value.item()!r}"
 
 
-def run_bench(description: Path, peers: Peers, options: Sequence[str]) -> Any:
+def run_bench(description: Path, peers: Peers, threads: int) -> Any:
     report = description.with_suffix(".json")
     report.unlink(missing_ok=True)
     devices = [word for name, place in peers.items() for word in ("--driver", f"{name}={place}")]
     command = [sys.executable, "-m", "ocl2c", "bench", str(description), "--in-place", "--json", str(report)]
     command += ["--keep", str(description.parent / "results"), "--seconds", "0.25"]
-    done = subprocess.run([*command, *(devices or ["--device", "none"]), *options], capture_output=True, text=True)
+    command += ["--threads", str(threads)] if threads else []
+    done = subprocess.run([*command, *(devices or ["--device", "none"])], capture_output=True, text=True)
     if not report.exists():
         raise SystemExit(done.stderr)
     return json.loads(report.read_text())
@@ -56,8 +57,8 @@ def is_right(work: Workload, expected: Array, result: Array) -> bool:
     return bool(1 - close.mean() <= work.stray_fraction)
 
 
-def time_case(case: Case, peers: Peers, rounds: int, options: Sequence[str] = ()) -> tuple[Seconds, list[Any]]:
-    """The best launch over all rounds, and what `ocl2c bench` says of the runtimes."""
+def time_case(case: Case, peers: Peers, rounds: int, threads: int = 0) -> tuple[Seconds, list[Any]]:
+    """The best launch over all rounds, and what `ocl2c bench` says of the runtimes. Zero threads is the default."""
     work = case.workload()
     expected, result_file = np.asarray(work.expected(), np.float64), f"{parameter_names(case)[work.result]}.npy"
     times: dict[str, list[float]] = {runtime: [] for runtime in ["ocl2c", *peers]}
@@ -66,9 +67,11 @@ def time_case(case: Case, peers: Peers, rounds: int, options: Sequence[str] = ()
         description = folder / f"{case.name}.launch"
         description.write_text("\n".join(statements(case, work, folder)) + "\n")
         for _ in range(rounds):
-            report = run_bench(description, peers, options)
+            report = run_bench(description, peers, threads)
             for measurement in report["benchmarks"][0]["measurements"]:
                 runtime = measurement["runtime"]
+                if measurement["threads"] != threads:
+                    continue
                 if "launch" not in measurement:
                     print(f"{case.name} on {runtime}: {measurement['reason']}", file=sys.stderr)
                 elif is_right(work, expected, np.load(folder / "results" / runtime / result_file)):

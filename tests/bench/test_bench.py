@@ -32,7 +32,7 @@ def test_compare_saves_and_draws_and_holds_to_its_bound(tmp_path):
     assert f"{row['pocl'] / row['ocl2c']:.2f}" in texts(tmp_path / "r.svg")
 
 
-def test_wrong_result_gets_no_time(monkeypatch):
+def test_only_a_right_result_gets_a_time(monkeypatch):
     monkeypatch.syspath_prepend(BENCH)
     from suites import CASES, Case
     from timing import time_case
@@ -43,6 +43,7 @@ def test_wrong_result_gets_no_time(monkeypatch):
         expected[5] ^= True
         return dataclasses.replace(work, expected=lambda: expected)
 
+    assert time_case(CASES["threshold"], {}, 1, threads=1)[0]["ocl2c"] > 0
     assert time_case(Case("core", threshold), {}, 1)[0] == {"ocl2c": None}
 
 
