@@ -210,6 +210,17 @@ static void add_parking(Splitter *splitter, Block *body, NodeList spine)
     build_set(&start, splitter->parked, build_integer(&start, I32, 0));
 }
 
+/* A guard can leave a group no work-item, and then nothing would steer the spine's loops. */
+static void leave_if_empty(Work *work, Node *whole)
+{
+    Builder builder = builder_before(work->arena, work->function, whole->body->first);
+    Node *is_empty = build_bits(&builder, BOOL, false);
+    for (int d = 0; d < 3; d++)
+        is_empty = build_binary(&builder, OP_OR, is_empty,
+                                build_binary(&builder, OP_GE, whole->operands[d], whole->operands[3 + d]));
+    build_break_if(&builder, is_empty, whole);
+}
+
 bool split_at_barriers(Work *work)
 {
     Function *function = work->function;
@@ -234,5 +245,7 @@ bool split_at_barriers(Work *work)
     if (parks)
         add_parking(&splitter, splitter.whole->body, spine);
     carry_variables(&splitter.cut, parks);
+    if (splitter.whole->body->first)
+        leave_if_empty(work, splitter.whole);
     return true;
 }

@@ -34,6 +34,12 @@ Node *build_comparable(Builder *builder, Node *value)
     return build_convert(builder, I64, value);
 }
 
+bool is_comparable(const Function *function, Node *value)
+{
+    Range range = range_of(function, value);
+    return range.low > -beyond_any_id && range.high < beyond_any_id;
+}
+
 /* Narrows the region to the local ids for which factor * local_id + rest < 0. */
 static void restrict_region(Builder *builder, Node *region, int dimension, int64_t factor, Node *rest)
 {

@@ -76,7 +76,8 @@ static bool is_size_of_range(const Node *value, int depth)
 static bool is_grid_stride(const Divergence *divergence, const Function *function, const CountedLoop *counted)
 {
     Sum start = sum_of_integer(function, counted->start);
-    if (!varies(divergence, counted->start) || !start.is_valid || !is_size_of_range(counted->step, 0))
+    if (!is_comparable(function, counted->start) || !varies(divergence, counted->start) || !start.is_valid ||
+        !is_size_of_range(counted->step, 0))
         return false;
     for (int i = 0; i < start.count; i++)
         if (varies(divergence, start.terms[i].value) &&

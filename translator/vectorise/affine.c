@@ -192,8 +192,11 @@ static Node *compare_ends(Vectoriser *vectoriser, const Node *comparison, Op op,
     if (stride.pattern != LINEAR || stride.is_symbolic || stride.is_guarded || !stride.is_exact || op == OP_EQ ||
         lane_stride(vectoriser, comparison->operands[1]).pattern != UNIFORM)
         return NULL;
+    Node *limit = scalar_of(vectoriser, comparison->operands[1], row);
+    if (limit->type == U64 && !is_comparable(vectoriser->source, comparison->operands[0]))
+        return NULL;
+    limit = limit->type == U64 ? build_comparable(builder, limit) : build_convert(builder, I64, limit);
     Affine line = affine_of(vectoriser, comparison->operands[0], row);
-    Node *limit = build_comparable(builder, scalar_of(vectoriser, comparison->operands[1], row));
     Node *last = last_value(vectoriser, line), *lowest = stride.step < 0 ? last : line.base;
     Node *highest = stride.step < 0 ? line.base : last;
     if (op == OP_NE)

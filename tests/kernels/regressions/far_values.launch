@@ -16,6 +16,10 @@ launch far_guard_from_below
 start = -(1 << 62)
 end = -(1 << 62) - 20
 
+launch far_branch
+start = 1 << 62
+end = (1 << 62) + 20
+
 launch two_far_terms
 start = 1 << 62
 back = 1 << 61
@@ -26,3 +30,13 @@ local 32
 start = -(1 << 31)
 step = 1 << 30
 rounds = 3
+
+launch far_grid_stride
+global 32
+start = 1 << 62
+end = (1 << 62) + 50
+
+launch far_row_walk
+rows[64 * 9] = index
+start = -(1 << 62)
+end = -(1 << 62) + 6
