@@ -84,6 +84,7 @@ static void add_access(Estimator *estimator, const Node *access, Context context
         reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && run && run->length == LONGEST_RUN;
     cost->has_private_array |= is_on_stack(root_of(access->operands[0]));
     cost->by_bytes[bytes] += context.vector;
+    cost->shuffled_accesses += reach >= REACH_STRIDED && (!run || run->leader == access);
     if (reach == REACH_CONTIGUOUS)
         cost->per_vector += context.vector * (context.is_masked ? 3 : 1);
     else if (is_dense && (access->op == OP_LOAD || run))
@@ -119,7 +120,8 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
     } else if (node->op != OP_OFFSET) {
         Scalar type = has_trait(node, COMPARES) ? node->operands[0]->type : node->type;
         cost->per_vector += count * context.vector;
-        cost->by_bytes[type == BOOL ? 0 : scalar_bytes(type)] += (node->op == OP_GET ? 1 : count) * context.vector;
+        cost->by_bytes[type == BOOL ? 0 : scalar_bytes(type)] += count * context.vector;
+        cost->variables_by_bytes[type == BOOL ? 0 : scalar_bytes(type)] += node->op == OP_GET ? context.vector : 0;
     }
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { LINE_WIDTH = 120, INDENT = 4, DEEPEST_INDENT = 20 };
+enum { DEEPEST_BRACES = 40 }; /* Clang refuses more than 256, and a long chain of `else if` nests once vectorised */
 
 /* The space, within `room`, that is least deep in brackets; zero if there is none. */
 static size_t find_line_break(const char *text, size_t room)
@@ -154,8 +155,26 @@ static void write_scope(Writer *writer, Node *first, const Node *end)
     close_scope(writer, names);
 }
 
+static void write_branch_by_jumps(Writer *writer, const Node *branch)
+{
+    int label = ++writer->label_count;
+    write_line(writer, "if (%s)", negated(writer, branch->operands[0]).text);
+    write_line(writer, "    goto else_%d;", label);
+    write_nodes(writer, branch->body->first, NULL);
+    if (branch->otherwise->first)
+        write_line(writer, "goto end_if_%d;", label);
+    write_line(writer, "else_%d:;", label);
+    write_nodes(writer, branch->otherwise->first, NULL);
+    if (branch->otherwise->first)
+        write_line(writer, "end_if_%d:;", label);
+}
+
 static void write_branch(Writer *writer, const Node *branch, const char *opening)
 {
+    if (writer->depth >= DEEPEST_BRACES && !*opening) {
+        write_branch_by_jumps(writer, branch);
+        return;
+    }
     const char *condition = use(writer, branch->operands[0]).text;
     if (branch->is_likely)
         condition = format(writer, "OCL2C_LIKELY(%s)", condition);

@@ -13,6 +13,8 @@ enum {
     LIGHT_WORK = 60,    /* instructions; the tail of such a region is quicker without masks */
     HUGE_REGION = 1500, /* nodes; a second copy would cost the C compiler more than masks cost the kernel */
     MOST_UNROLLED_NODES = 700,
+    MANY_SHUFFLED_ACCESSES = 16,
+    WIDE_VARIABLE_COST = 6,
     SMALL_PRIVATE_BYTES = 512,
     MOST_PRIVATE_BYTES = 1 << 17, /* per work-item in a gang */
 };
@@ -20,9 +22,9 @@ enum {
 static int lane_bytes_of(const Cost *cost)
 {
     double total = cost->by_bytes[1] + cost->by_bytes[2] + cost->by_bytes[4] + cost->by_bytes[8];
-    /* Vectors wider than a register are slow, so a small share of wide operations is enough to decide. */
+    /* Vectors wider than a register are slow, and GCC keeps such variables in memory. So a small share decides. */
     for (int bytes = 8; bytes >= 1; bytes /= 2)
-        if (cost->by_bytes[bytes] > total * (bytes == 8 ? 0.2 : 0.1))
+        if (cost->by_bytes[bytes] + WIDE_VARIABLE_COST * cost->variables_by_bytes[bytes] > total * (bytes == 8 ? 0.2 : 0.1))
             return bytes;
     return 4;
 }
@@ -78,7 +80,8 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
         return "since its private arrays are large";
     if (is_constant(end, 1) || (end->op == OP_MIN && is_constant(end->operands[1], 1)))
         return "since only one has work to do";
-    if (cost_in_lanes(cost) > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
+    double least_gain = cost->shuffled_accesses > MANY_SHUFFLED_ACCESSES ? 1.3 : 1; /* to repay the C compiler's time */
+    if (cost_in_lanes(cost) * least_gain > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
         return cost->has_inner_vectors ? "with vectors along its own rows, where the C compiler finds them"
                                        : "which costs less than gathering the memory that each one reads or writes";
     return NULL;
@@ -101,7 +104,7 @@ static int vectors_for(const Work *work, const Cost *cost)
     if (cost->walks_rows || (cost->has_private_array && private_bytes(work->function) > SMALL_PRIVATE_BYTES))
         vectors = 1;
     while (vectors > 1 &&
-           (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->per_lane > 2 * cost->per_vector))
+           (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->shuffled_accesses > MANY_SHUFFLED_ACCESSES || vectors * cost->per_lane > 2 * cost->per_vector))
         vectors /= 2;
     return is_enabled(work->compilation, "vectors") ? vectors : 1;
 }
@@ -116,6 +119,8 @@ static Gang gang_for(const Work *work, const Cost *cost)
     gang.has_masked_tail =
         cost->has_loop || cost->scalar > LIGHT_WORK || !is_enabled(work->compilation, "scalar-choice");
     gang.is_always_masked = cost->nodes > HUGE_REGION;
+    if (cost->shuffled_accesses > 2 * MANY_SHUFFLED_ACCESSES) /* whose masked forms are the slowest of all to compile */
+        gang.has_masked_tail = gang.is_always_masked = false;
     if (cost->shared_by_rows > 0 && !cost->diverges && !cost->has_private_array && cost->carried <= 2 &&
         8 * cost->nodes <= MOST_UNROLLED_NODES && is_enabled(work->compilation, "rows")) {
         gang.rows = cost->carried <= 1 ? 4 : 2;
