@@ -61,11 +61,14 @@ def difference(result, reference):
     return None
 
 
+def first_error(failure):
+    return next((line for line in failure.detail.splitlines() if "error" in line), failure.detail[-300:])
+
+
 def symptom(failure):
     """What must stay the same as a failure shrinks."""
     if failure and failure.kind == "build":
-        lines = [line for line in failure.detail.splitlines() if "error" in line] or [failure.detail[-80:]]
-        return re.sub(r"'.*'|‘.*’|\d+", "", lines[0].rpartition("error")[2])[:80]
+        return re.sub(r"'.*'|‘.*’|\d+", "", first_error(failure).rpartition("error")[2])[:80]
     return failure and failure.kind
 
 
@@ -133,7 +136,7 @@ class Comparison:
         return result if isinstance(result, Failure) else difference(result, self.run_one("oclgrind", source, launch))
 
     def report(self, kernel, launch, path, failure):
-        print(f"seed {kernel.seed}, {path} path: {failure.kind}: {failure.detail[:600]}", flush=True)
+        print(f"seed {kernel.seed}, {path} path: {failure.kind}: {first_error(failure)}", flush=True)
         wanted = symptom(failure)
         self.symptoms[wanted] += 1
         if self.options.shrink and (failure.kind != "build" or self.symptoms[wanted] == 1):

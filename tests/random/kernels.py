@@ -23,7 +23,7 @@ EXACT = "#pragma OPENCL FP_CONTRACT OFF"
 SHARED_LINES = [EXACT, *grammar.PRELUDE.values()]
 
 GUARDED_IDS = ["@", "@", "@", "(uint)@", "@ + 3", "@ - 5", "@ * 2", "40 - @", "(uchar)@", "(uint)@ + base"]
-GUARDED_IDS += ["@ + wide / 2", "bias - 3 * @"]
+GUARDED_IDS += ["@ + wide / 2", "wide / 2 + (int)@", "bias - 3 * @"]
 ARGUMENT_VALUES = [
     Value("slot", "(rounds & 3)", UNIFORM, weight=0.3),
     *(Value("tiny", name, UNIFORM, weight=0.5) for name in ("width", "total", "bias", "limit", "rounds")),
@@ -121,7 +121,9 @@ def id_values(rng, dimensions, sees_groups):
         values += [Value("step", f"(int)({name} % 5)", depends, weight=0.4)]
     for name in [*ids, "get_global_id(0)"] * 2:
         side = rng.choice(GUARDED_IDS)
-        bound = rng.choice(["limit", "limit", "(uint)limit", "width - 1", "$step", "bias", "wide", "base", "small"])
+        bound = rng.choice(
+            ["limit", "limit", "(uint)limit", "width - 1", "$step", "bias", "wide", "wide / 2 + 9", "base", "small"]
+        )
         sides = rng.sample([side.replace("@", name), bound], 2)
         values.append(
             Value("guard", f"({sides[0]} {rng.choice(grammar.COMPARISONS)} {sides[1]})", ids.get(name, COLUMN))

@@ -44,7 +44,7 @@ def random_launch(kernel, source, number):
         total = math.prod(extents(launch))
         if (40 if number == 0 else 1) <= total <= most and math.prod(local or [1]) <= MOST_MEMBERS:
             break
-    inside = [max(1, extent - rng.choice([0, 0, 1, 2, 5, 17, -3])) for extent in extents(launch)]
+    inside = [max(1, extent - rng.choice([0, 0, 1, 2, 5, 17, -3, extent * 3 // 4])) for extent in extents(launch)]
     return launch | {
         **dict(zip(("width", "height", "depth"), inside, strict=True)),
         "rounds": rng.choice([0, 1, 2, 3, 4, 7, 8, 15]),
@@ -53,7 +53,7 @@ def random_launch(kernel, source, number):
         "bias": rng.randint(-40, 40),
         "limit": rng.choice([-3, 0, 1, total, total - 1, rng.randint(0, total), rng.randint(0, sizes[0])]),
         "base": rng.choice([0, 2**32 - 3, 2**32 - 45, 2**31 - 11, 2**24 - 5, rng.getrandbits(32)]),
-        "wide": rng.choice([0, 19, -1, 2**32 + 9, -(2**32) + 30, 2**31, -(2**63), rng.getrandbits(63)]),
+        "wide": rng.choice([0, 19, -1, 2**32 + 9, -(2**32) + 30, 2**31, -(2**63), 2**63 - 1, rng.getrandbits(63)]),
         "small": rng.randint(-128, 127),
         "scale": rng.choice([0.0, 1.0, -2.5, 0.1, 1e30]),
         "twin": rng.choice([None, "0", kernel.twin_shift()]),

@@ -178,7 +178,7 @@ WALKS = [
 def walk(scope):
     """A long loop over rows or columns that adds into a variable or into memory."""
     value, place = scope.place(["uint", "float", "uchar", "ulong", "float4"])
-    if not scope.dimensions or scope.loops or not value:
+    if not scope.dimensions or scope.loops > 1 or not value:
         return None
     (head, indices), name = scope.rng.choice(WALKS), scope.name("k")
     values = [Value("index", f"({index})".replace("@", name), ASSIGNED, weight=60) for index in indices]
