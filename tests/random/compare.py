@@ -23,6 +23,7 @@ import shrink
 from runners import Child, Driver, Failure, Translated
 
 LAUNCHES = 3
+TRAPS = "-fsanitize=undefined -fsanitize-undefined-trap-on-error"
 POCL = {
     "OCL_ICD_VENDORS": "pocl.icd",
     "POCL_WORK_GROUP_METHOD": "loops",
@@ -37,13 +38,13 @@ def settings(seed, options):
     """The arguments of each path's build. They vary from one program to the next."""
     rng = random.Random(seed)
     forced = ["--disable=scalar-choice"] * (rng.random() < 0.8)
-    vector = rng.choice(["-O0"] * 15 + ["-O2"])  # optimising would take most of the time
+    vector = rng.choice(["-O0"] * 12 + ["-O0 " + TRAPS] * 2 + ["-O2"] * 2)  # optimising would take most of the time
     vector += rng.choice(["", "", "", " -DOCL2C_REGISTER_BYTES=16", " -DOCL2C_REGISTER_BYTES=64"])
     dialect = rng.choice([[], [], [], ["-cl-std=CL2.0"], ["-g"]])
     extra, c_flags = ["--verify", *dialect, *shlex.split(options.options)], " " + os.environ.get("OCL2C_CFLAGS", "")
     return {
         "vector": (["--explain", *forced, *extra], vector + c_flags),
-        "scalar": (["--scalar", *extra], "-O0" + c_flags),
+        "scalar": (["--scalar", *extra], "-O0 " + TRAPS + c_flags),
         "pocl": (["-cl-opt-disable"],),
         "oclgrind": (["-cl-opt-disable"],),
     }
