@@ -106,10 +106,20 @@ def output_values(rng):
             effects.append(
                 "\n".join(f"{name}[{layout.replace('@', slot)}] = ${kind};" for slot in rng.sample("012", 3))
             )
+        if layout == LAYOUTS[0] and kind in ("uint", "uchar"):
+            effects += [tangle(rng, name, kind) for _ in range(3)]
         if name == "out":
             values += twin_values(rng, layout)
             effects.append(f"out[{indices[0]}] = atomic_add(&out[{indices[1]}], $uint) + 1;")
     return values, effects
+
+
+def tangle(rng, name, kind):
+    """Loads and stores of neighbouring elements in any order, under two spellings of their addresses."""
+    places = [
+        rng.choice([f"{name}[item * 4 + {slot}]", f"({name} + item * 4)[{slot}]"]) for slot in rng.choices("0123", k=6)
+    ]
+    return "\n".join(rng.choice([f"{place} = ${kind};", f"hash = hash * 31 + {place};"]) for place in places)
 
 
 def twin_values(rng, layout):

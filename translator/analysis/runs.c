@@ -38,9 +38,14 @@ static bool blocks_stores(const Finder *finder, const Neighbour *found, int coun
 
 static bool can_load_early(const Finder *finder, const Node *first, const Node *load)
 {
-    for (const Node *node = first; node != load; node = node->next)
-        if (writes_memory(node) && may_overlap(finder->function, load, node))
-            return false;
+    for (const Node *node = first; node != load; node = node->next) {
+        if (!writes_memory(node))
+            continue;
+        const Run *run = finder->runs[node->id]; /* whose earlier stores have moved down to here */
+        for (int i = 0; i < (run ? run->length : 1); i++)
+            if (may_overlap(finder->function, load, run ? run->members[i] : node))
+                return false;
+    }
     return true;
 }
 

@@ -153,13 +153,23 @@ static bool follows_counter(const Node *value, const CountedLoop *counted, int d
     return has_trait(value, PURE);
 }
 
+/* A store that misses this round's load may still hit a later round's. */
+static bool stores_to(const Node *loop, const Node *root)
+{
+    FOR_EACH_NESTED (node, loop->body)
+        if (node->op == OP_STORE && root_of(node->operands[0]) == root)
+            return true;
+    return false;
+}
+
 static bool is_shared_by_rows(const Strides *strides, const Function *function, const Node *load,
                               const CountedLoop *counted)
 {
     return function->row_dimension >= 0 && !(varies(&strides->divergence, load) >> function->row_dimension & 1) &&
            stride_of(strides, load->operands[0]).pattern == LINEAR && derives_from(load->operands[0], counted->read) &&
            follows_counter(load->operands[0], counted, DEEPEST_ADDRESS) &&
-           !may_be_written(function, load, counted->loop->body);
+           !may_be_written(function, load, counted->loop->body) &&
+           !stores_to(counted->loop, root_of(load->operands[0]));
 }
 
 static bool gains_from_strips(Work *work, const Strides *strides, Strip *strip)
