@@ -27,6 +27,15 @@ typedef struct Plan {
     LIST(Job) jobs;
 } Plan;
 
+static bool has_expectation(Session *session, const Subject *subject, const Section *section)
+{
+    const ocl2c_kernel *kernel = kernel_of(session, subject->description, section, subject->module);
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (find_statement(session, subject->description, section, STATEMENT_EXPECT, kernel->parameters[i].name))
+            return true;
+    return false;
+}
+
 static const Statement *choose_sweep(Bencher *bencher, const Subject *subject, const Section *section)
 {
     static const Statement usual = {.kind = STATEMENT_SWEEP, .word = "n"};
@@ -38,7 +47,9 @@ static const Statement *choose_sweep(Bencher *bencher, const Subject *subject, c
         return sweep;
     if (sweep) /* A size on the command line outranks the file's sweep. */
         return table_get(&description->command_line.by_subject, sweep->word) ? NULL : sweep;
-    return bencher->request->html && n && table_get(&description->mentioned, "n") ? &usual : NULL;
+    /* What a description expects may hold at its own size only. */
+    const bool can_sweep = n && table_get(&description->mentioned, "n") && !has_expectation(session, subject, section);
+    return bencher->request->html && can_sweep ? &usual : NULL;
 }
 
 static bool is_whole_groups(const ocl2c_range *range)

@@ -11,7 +11,7 @@ typedef struct Checker {
     const Request *request;
     RuntimeList devices;
     StringList recorded_devices; /* folders */
-    int launches, comparisons, differences, troubles, recorded;
+    int launches, comparisons, differences, troubles, device_failures, recorded;
     bool has_gpu_golden;
 } Checker;
 
@@ -77,6 +77,7 @@ static void compare_with_device(Checker *checker, Trial *trial, const Runtime *d
     if (job->skipped || job->failure) {
         printf("  %s: %s: %s\n", device->name, job->skipped ? "skipped" : "FAILED",
                job->skipped ? job->skipped : job->failure);
+        checker->device_failures += job->failure != NULL;
         checker->troubles += job->failure && checker->request->devices.count;
         return;
     }
@@ -152,6 +153,8 @@ static void print_summary(const Checker *checker)
         printf("Recorded %d golden%s in %s.\n", checker->recorded, plural(checker->recorded), checker->request->record);
     if (checker->request->goldens && !checker->has_gpu_golden)
         puts("No GPU goldens are recorded for these launches.");
+    if (checker->device_failures)
+        printf("%d run%s on a device failed.\n", checker->device_failures, plural(checker->device_failures));
     printf("%d launch%s, %d comparison%s: ", checker->launches, checker->launches == 1 ? "" : "es",
            checker->comparisons, plural(checker->comparisons));
     if (checker->differences || checker->troubles)

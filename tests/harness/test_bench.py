@@ -64,6 +64,7 @@ def test_sweeps(desk):
     assert sizes(COPY, "--sweep", "n=10..1e3") == [(10, 0), (40, 0), (160, 0), (640, 0), (1000, 0)]
     assert sizes(COPY + "sweep n = 5, 7", "--threads", "1,3") == [(5, 0), (7, 0), (7, 1), (7, 3)]
     assert sizes(COPY + "sweep n = 5, 7", "n=9") == [(9, 0)]
+    assert sizes(COPY + "expect out = index", "--html=r.html", "--threads=1") == [(64, 0), (64, 1)]
     assert sizes(COPY + "local 32", "--sweep", "n") == [(32, 0), (64, 0)]
     assert "nothing in the launch depends on 'm'" in desk.prebuilt(
         "bench", COPY, "--sweep=m", "--device=none", status=2

@@ -42,7 +42,8 @@ def test_a_broken_driver_costs_one_row(desk, broken, fault, reason):
 @needs_pocl
 def test_the_next_device_still_runs(desk, broken):
     drivers = ("--driver", f"odd={broken}", *POCL)
-    assert "ocl2c and pocl: identical" in desk.prebuilt("check", COPY, *drivers, FAULT="crash")
+    printed = desk.prebuilt("check", COPY, *drivers, FAULT="crash")
+    assert "ocl2c and pocl: identical" in printed and "1 run on a device failed" in printed
     desk.prebuilt("check", COPY, *drivers, "--device", "all", FAULT="crash", status=2)
     assert "odd: skipped: it crashes" in desk.prebuilt("check", COPY + "skip odd: it crashes", *drivers, "--device=all")
 
