@@ -33,7 +33,7 @@ kernel void blur(global const float *image, global float *result, int width)
 
 
 def blur_with_kernel(program: ocl2c.Program, chunk: Chunk) -> Chunk:
-    chunk = np.ascontiguousarray(chunk)
+    chunk = np.require(chunk, requirements=["C", "ALIGNED"])  # a chunk from the network may start at any byte
     result = np.zeros_like(chunk)
     height, width = chunk.shape
     inner = width - 2 * RADIUS, height - 2 * RADIUS

@@ -29,4 +29,4 @@ kernel_seconds = min(timeit.repeat(lambda: program.matmul((n, n), None, a, b, c,
 numpy_seconds = min(timeit.repeat(lambda: np.matmul(a, b, out=expected), number=1, repeat=3))
 
 np.testing.assert_allclose(c, expected, rtol=1e-4)
-print(f"{n} x {n}: ocl2c {kernel_seconds:.3f} s, NumPy's BLAS {numpy_seconds:.3f} s; results agree")
+print(f"{n} x {n}: ocl2c {kernel_seconds:.3g} s, NumPy's BLAS {numpy_seconds:.3g} s; results agree")
