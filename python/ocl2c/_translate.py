@@ -15,9 +15,10 @@ from ocl2c._types import BuildError
 _INLINE_SOURCE = "source.cl"
 _INCLUDE_VARIABLES = ("CPATH", "C_INCLUDE_PATH")
 _UNREPEATABLE = re.compile(rb"__has_include|__DATE__|__TIME__|__TIMESTAMP__")
-_MISSING_LIBRARIES = (
-    "The ocl2c command in this package uses the system's libraries, and one is missing. Install the libclang and "
-    "clang of the version named above (on Debian: apt install libclang1-19 clang-19)."
+_LACKS_DEPENDENCY = re.compile(r"error while loading shared libraries|ocl2c: error: cannot run")
+_INSTALL_ADVICE = (
+    "The ocl2c command in this package uses the system's libclang and clang. Install those of the version "
+    "named above (on Debian, for version 19: apt install libclang1-19 clang-19)."
 )
 
 
@@ -85,8 +86,8 @@ def _translate_in(folder: Path, arguments: Sequence[str]) -> Translation:
     except FileNotFoundError as error:
         raise BuildError("with these options, ocl2c writes no program to load") from error
     except BuildError as error:
-        if "error while loading shared libraries" in str(error):
-            raise BuildError(f"{error}\n{_MISSING_LIBRARIES}") from None
+        if _LACKS_DEPENDENCY.search(str(error)):
+            raise BuildError(f"{error}\n{_INSTALL_ADVICE}") from None
         raise
     return Translation(code, header, messages)
 

@@ -78,11 +78,14 @@ def test_missing_pieces_are_named(tmp_path, monkeypatch):
     with pytest.raises(ocl2c.BuildError, match="needs a C compiler, but 'no-such-cc'"):
         ocl2c.build(ANSWER, "-DVALUE=1")
 
+
+@pytest.mark.parametrize("name", [b"libclang", b"/bin/clang"])
+def test_missing_clang_is_named(tmp_path, monkeypatch, name):
     broken = tmp_path / "ocl2c"
-    broken.write_bytes(_tools.TRANSLATOR.read_bytes().replace(b"libclang", b"libclanG"))
+    broken.write_bytes(_tools.TRANSLATOR.read_bytes().replace(name, name[:-1] + b"G"))
     broken.chmod(0o755)
     monkeypatch.setattr(_tools, "TRANSLATOR", broken)
-    with pytest.raises(ocl2c.BuildError, match=r"(?s)libclanG.*Install .*libclang"):
+    with pytest.raises(ocl2c.BuildError, match=r"(?s)clanG.*libclang and clang. Install"):
         ocl2c.build(ANSWER, "-DVALUE=1")
 
 
