@@ -6,8 +6,11 @@
 #ifndef OCL2C_SIMD_RUNS_H
 #define OCL2C_SIMD_RUNS_H
 
+/* Clang copies a function that is always inlined before it has simplified it, and these start out large. */
+#define OCL2C_INLINE_LATE OCL2C_ON_GCC(OCL2C_INLINE) OCL2C_ON_CLANG(OCL2C_FUNCTION inline)
+
 /* A place is its parameters, their names, and the address of a lane. */
-#define OCL2C_STRIDED(v) (ptrdiff_t stride), (stride), OCL2C_OFFSET(base, (size_t)lane *(size_t)stride)
+#define OCL2C_STRIDED(v) (ptrdiff_t stride), (stride), OCL2C_OFFSET(base, (size_t)(lane) * (size_t)(stride))
 
 #define OCL2C_INDEXED(v) (i32##v index, int scale), (index, scale), OCL2C_OFFSET(base, (ptrdiff_t)index[lane] * scale)
 
@@ -27,7 +30,7 @@
     OCL2C_APPLY(access, name, T, V, v, place(v), OCL2C_RUN_##length(V))
 
 #define OCL2C_GATHER(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_INLINE Runs name(const void *base, OCL2C_UNWRAP place) \
+    OCL2C_INLINE_LATE Runs name(const void *base, OCL2C_UNWRAP place) \
     { \
         OCL2C_DECLARE_BLOCKS(T, V); \
         Runs runs; \
@@ -37,7 +40,7 @@
     }
 
 #define OCL2C_SCATTER(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_INLINE void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values) \
+    OCL2C_INLINE_LATE void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values) \
     { \
         OCL2C_DECLARE_BLOCKS(T, V); \
         V fields[] = {OCL2C_UNWRAP names}; \
@@ -76,7 +79,7 @@
 
 #define OCL2C_VECTOR_load_strided(name, T, V, v) \
     OCL2C_ACCESS(OCL2C_GATHER, OCL2C_STRIDED, 1, ocl2c_##name##_apart, T, V, v) \
-    OCL2C_INLINE V name(const void *base, ptrdiff_t stride) \
+    OCL2C_INLINE_LATE V name(const void *base, ptrdiff_t stride) \
     { \
         OCL2C_DECLARE_BLOCKS(T, V); \
         if (OCL2C_IS_STRIDE(T, 1)) \
@@ -94,7 +97,7 @@
 
 #define OCL2C_VECTOR_store_strided(name, T, V, v) \
     OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_STRIDED, 1, ocl2c_##name##_apart, T, V, v) \
-    OCL2C_INLINE void name(void *base, ptrdiff_t stride, V value) \
+    OCL2C_INLINE_LATE void name(void *base, ptrdiff_t stride, V value) \
     { \
         if (OCL2C_IS_STRIDE(T, 1)) { \
             OCL2C_AT(V, base) = value; \
@@ -109,7 +112,7 @@
 
 #define OCL2C_LOAD_RUNS(name, T, V, v, place, arguments, address, count, Runs, ...) \
     OCL2C_GATHER(ocl2c_##name##_apart, T, V, v, place, arguments, address, count, Runs, __VA_ARGS__) \
-    OCL2C_INLINE Runs name(const void *base, ptrdiff_t stride) \
+    OCL2C_INLINE_LATE Runs name(const void *base, ptrdiff_t stride) \
     { \
         if (!OCL2C_IS_STRIDE(T, count)) \
             return ocl2c_##name##_apart(base, stride); \
@@ -121,7 +124,7 @@
 
 #define OCL2C_STORE_RUNS(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
     OCL2C_SCATTER(ocl2c_##name##_apart, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_INLINE void name(void *base, ptrdiff_t stride, OCL2C_UNWRAP values) \
+    OCL2C_INLINE_LATE void name(void *base, ptrdiff_t stride, OCL2C_UNWRAP values) \
     { \
         if (!OCL2C_IS_STRIDE(T, count)) { \
             ocl2c_##name##_apart(base, stride, OCL2C_UNWRAP names); \
@@ -134,7 +137,7 @@
 
 /* Each masked twin follows the definition of its unmasked one, as ocl2c_<name>_all. */
 #define OCL2C_LOAD_MASKED(name, T, V, v, place, arguments, address, count, Runs, ...) \
-    OCL2C_INLINE Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
+    OCL2C_INLINE_LATE Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
     { \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
         if (OCL2C_LIKELY(bits == OCL2C_ALL_BYTE_BITS(mask))) \
@@ -149,7 +152,7 @@
 
 /* Inactive lanes read what the first active lane does, which needs no branch on the shape of the mask. */
 #define OCL2C_GATHER_MASKED(name, T, V, v, place, arguments, address, count, Runs, ...) \
-    OCL2C_INLINE Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
+    OCL2C_INLINE_LATE Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
     { \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
         if (!bits) { \
@@ -166,7 +169,7 @@
     }
 
 #define OCL2C_STORE_MASKED(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_INLINE void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values, mask##v mask) \
+    OCL2C_INLINE_LATE void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values, mask##v mask) \
     { \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
         if (OCL2C_LIKELY(bits == OCL2C_ALL_BYTE_BITS(mask))) { \
@@ -231,7 +234,7 @@
 /* AVX2's gather instruction is hardly faster than separate loads, but it takes a mask for free. */
 #define OCL2C_VECTOR_gather_masked(name, T, V, v) \
     OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 1, ocl2c_##name##_apart, T, V, v) \
-    OCL2C_INLINE V name(const void *base, i32##v index, int scale, mask##v mask) \
+    OCL2C_INLINE_LATE V name(const void *base, i32##v index, int scale, mask##v mask) \
     { \
         OCL2C_ON_AVX2(if (sizeof(V) == 32 && sizeof(T) >= 4 && scale == sizeof(T)) { \
             V result = {0}; \
