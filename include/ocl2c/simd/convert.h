@@ -44,6 +44,22 @@
     else \
         OCL2C_AVX_UNARY("vpmov" sign "xdq", to, from)
 
+#define OCL2C_AVX512_TRUNCATE(widths, to, from) __asm__("vpmov" widths " {%1, %0|%0, %1}" : "=v"(to) : "v"(from))
+
+#define OCL2C_AVX512_NARROW(to, from) \
+    if (sizeof(from[0]) == 2) \
+        OCL2C_AVX512_TRUNCATE("wb", to, from); \
+    else if (sizeof(from[0]) == 4 && sizeof(to[0]) == 1) \
+        OCL2C_AVX512_TRUNCATE("db", to, from); \
+    else if (sizeof(from[0]) == 4) \
+        OCL2C_AVX512_TRUNCATE("dw", to, from); \
+    else if (sizeof(to[0]) == 1) \
+        OCL2C_AVX512_TRUNCATE("qb", to, from); \
+    else if (sizeof(to[0]) == 2) \
+        OCL2C_AVX512_TRUNCATE("qw", to, from); \
+    else \
+        OCL2C_AVX512_TRUNCATE("qd", to, from)
+
 /* One shuffle packs each 16-byte block, and a second joins the blocks. */
 #define OCL2C_AVX2_NARROW(to, from) \
     enum { RATIO = OCL2C_MAX(sizeof(from) / sizeof(to), 1), BYTES = OCL2C_MIN(sizeof(from), 32) }; \
@@ -70,6 +86,8 @@
         } \
     } else if (sizeof(to) < sizeof(from) && sizeof(from) >= 16 && sizeof(from) <= 32 && OCL2C_NATIVE_BYTES == 32) { \
         OCL2C_AVX2_NARROW(to, from) \
+    } else if (sizeof(to) < sizeof(from) && sizeof(to) >= 8 && sizeof(from) <= 64 && OCL2C_NATIVE_BYTES == 64) { \
+        OCL2C_ON_AVX512(OCL2C_AVX512_NARROW(to, from);) \
     }
 
 #define OCL2C_RESIZE_STEP(to, from) OCL2C_ON_AVX2(OCL2C_AVX2_RESIZE(to, from) else) OCL2C_CONVERT_STEP(to, from)
