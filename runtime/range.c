@@ -17,8 +17,8 @@ static ocl2c_status ocl2c_take_global_size(ocl2c_job *job, const ocl2c_range *ra
     for (unsigned d = 0; d < 3; d++) {
         size_t size = group->global_size[d] = d < range->dimensions ? range->global[d] : 1;
         size_t offset = group->global_offset[d] = d < range->dimensions ? range->offset[d] : 0;
-        if (offset > SIZE_MAX - size ||
-            offset + size > (size_t)1 << 60) /* generated code computes with ids as signed numbers */
+        /* Generated code computes with ids as signed numbers. */
+        if (offset > SIZE_MAX - size || offset + size > (size_t)1 << 60)
             return ocl2c_fail(job, OCL2C_INVALID_RANGE,
                               "in dimension %u, offset %zu plus global size %zu passes the limit of 2^60; is one "
                               "negative?",

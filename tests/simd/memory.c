@@ -132,6 +132,17 @@ __attribute__((noinline)) static bool lanes_match(const void *fields)
     DEFINE_TWINS(T, gather64##suffix64, scatter64##suffix64) \
     ACCESS(T, gather64##suffix64, scatter64##suffix64, count, ABSOLUTE, apart, 33)
 
+/* As in linear interpolation. */
+#define OVERLAPPING_PAIRS(T) \
+    TEST(T##_overlapping_pairs) \
+    { \
+        FOR_ROUNDS { \
+            start_trial(sizeof(T), 2, SIZE(T), true, true); \
+            T##v_x2 loaded = T##v_gather2_masked(INDEXED(SIZE(T)), trial.mask); \
+            EXPECT(lanes_match(&loaded)); \
+        } \
+    }
+
 #define MEMORY_TESTS(T) \
     DEFINE_TWINS(T, load, store) \
     ACCESS(T, load, store, 1, CONTIGUOUS, dense, SIZE(T)) \
@@ -144,6 +155,7 @@ __attribute__((noinline)) static bool lanes_match(const void *fields)
     ACCESS(T, load_strided, store_strided, 1, STRIDED, thirds, 3 * SIZE(T)) \
     ACCESS(T, load_strided, store_strided, 1, STRIDED, fourths, 4 * SIZE(T)) \
     ACCESS(T, gather, scatter, 1, INDEXED, apart, 12) \
+    OVERLAPPING_PAIRS(T) \
     OCL2C_DEFINE(store_blended, T, v) \
     TEST(T##_store_blended) \
     { \

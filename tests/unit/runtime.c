@@ -157,6 +157,7 @@ static const struct {
     {{1, {8}, .offset = {SIZE_MAX - 3}}, OCL2C_INVALID_RANGE, "overflows"},
     {{2, .global = {(size_t)1 << 32, (size_t)1 << 32}}, OCL2C_INVALID_RANGE, "more than"},
     {{1, .global = {SIZE_MAX}}, OCL2C_INVALID_RANGE, "negative"},
+    {{1, {8}, .offset = {((size_t)1 << 60) - 7}}, OCL2C_INVALID_RANGE, "2^60"},
     {{1, {10}, .local = {4}}, OCL2C_INVALID_LOCAL_SIZE, "up to 12"},
     {{2, {8, 8}, .local = {4, 0}}, OCL2C_INVALID_LOCAL_SIZE, "0 in dimension 1"},
     {{2, {128, 128}, .local = {128, 128}}, OCL2C_INVALID_LOCAL_SIZE, "at most 8192"},
@@ -214,6 +215,22 @@ START_TEST(a_version_runs_only_if_its_assumptions_hold)
     ck_assert(runs_fast_version((ocl2c_range){1, {1}, .disjoint = 1}, 4, OCL2C_UNKNOWN_BYTES));
     ck_assert(runs_fast_version((ocl2c_range){1, {1}, .offset = {INT32_MAX - 1}}, 4, 16));
     ck_assert(!runs_fast_version((ocl2c_range){1, {1}, .offset = {INT32_MAX}}, 4, 16));
+}
+
+START_TEST(a_version_may_assume_few_groups)
+{
+    static const ocl2c_version versions[] = {
+        {.run_group = mark_fast, .assumptions = OCL2C_ASSUMES_FEW_GROUPS},
+        {.run_group = mark_general},
+    };
+    ocl2c_kernel kernel = kernel_of(versions, OCL2C_KERNEL_SEES_GROUPS);
+    kernel.version_count = 2;
+    for (size_t extra = 0; extra < 2; extra++) {
+        int is_fast = -1;
+        ocl2c_range range = {1, {(1 << 21) + extra}, {1}, .threads = 1};
+        ck_assert_int_eq(launch_on(&kernel, range, &is_fast), OCL2C_SUCCESS);
+        ck_assert_int_eq(is_fast, !extra);
+    }
 }
 
 static void fill_scratch(const ocl2c_group *group, const ocl2c_argument *arguments)
@@ -392,6 +409,7 @@ int main(void)
     tcase_add_loop_test(tests, a_bad_range_is_refused, 0, COUNT(bad_ranges));
     tcase_add_test(tests, the_required_size_is_enforced);
     tcase_add_test(tests, a_version_runs_only_if_its_assumptions_hold);
+    tcase_add_test(tests, a_version_may_assume_few_groups);
     tcase_add_test(tests, scratch_memory_grows_up_to_its_limits);
     tcase_add_loop_test(tests, an_image_gets_its_pitches_or_is_refused, 0, COUNT(images));
     tcase_add_test(tests, the_first_report_ends_the_launch);

@@ -65,7 +65,7 @@
     }
 
 /* Without pointer arithmetic: where lane 0 is inactive, `address` may lie outside any object. */
-#define OCL2C_OFFSET(address, bytes) (void *)((uintptr_t)(address) + (uintptr_t)(bytes))
+#define OCL2C_OFFSET(address, bytes) (char *)((uintptr_t)(address) + (uintptr_t)(bytes))
 
 #define OCL2C_AVX512_STORE(bytes, bits, address, part, mask) \
     __builtin_ia32_storedquqi##bits##_mask((void *)(address), OCL2C_AS(char, bytes, part), \

@@ -35,7 +35,7 @@
         OCL2C_DECLARE_BLOCKS(T, V); \
         Runs runs; \
         OCL2C_READ_RUNS(V, (V *)&runs, (count == 3 ? 2 : count), OCL2C_READ_SCATTERED, address) \
-        if_three(OCL2C_READ_RUNS(V, (V *)&runs + 2, 1, OCL2C_READ_SCATTERED, (char *)address + 2 * sizeof(T))) \
+        if_three(OCL2C_READ_RUNS(V, (V *)&runs + 2, 1, OCL2C_READ_SCATTERED, address + 2 * sizeof(T))) \
         return runs; \
     }
 
@@ -45,7 +45,7 @@
         OCL2C_DECLARE_BLOCKS(T, V); \
         V fields[] = {OCL2C_UNWRAP names}; \
         OCL2C_WRITE_RUNS(fields, (count == 3 ? 2 : count), OCL2C_WRITE_SCATTERED, address) \
-        if_three(OCL2C_WRITE_RUNS(fields + 2, 1, OCL2C_WRITE_SCATTERED, (char *)address + 2 * sizeof(T))) \
+        if_three(OCL2C_WRITE_RUNS(fields + 2, 1, OCL2C_WRITE_SCATTERED, address + 2 * sizeof(T))) \
     }
 
 #define OCL2C_IS_STRIDE(T, elements) (__builtin_constant_p(stride) && stride == (elements) * (ptrdiff_t)sizeof(T))
@@ -146,7 +146,7 @@
         __builtin_memset(&runs, 0, sizeof runs); \
         OCL2C_FOR_ACTIVE (lane, bits, mask) \
             OCL2C_FOR (k, count) \
-                __builtin_memcpy((T *)((V *)&runs + k) + lane, (char *)address + k * sizeof(T), sizeof(T)); \
+                __builtin_memcpy((T *)((V *)&runs + k) + lane, address + k * sizeof(T), sizeof(T)); \
         return runs; \
     }
 
@@ -179,7 +179,7 @@
         V fields[] = {OCL2C_UNWRAP names}; \
         OCL2C_FOR_ACTIVE (lane, bits, mask) \
             OCL2C_FOR (k, count) \
-                __builtin_memcpy((char *)address + k * sizeof(T), (T *)&fields[k] + lane, sizeof(T)); \
+                __builtin_memcpy(address + k * sizeof(T), (T *)&fields[k] + lane, sizeof(T)); \
     }
 
 #define OCL2C_TWINS(unmasked, masked, place, length, name, T, V, v) \
@@ -226,10 +226,15 @@
 
 #define OCL2C_VECTOR_gather(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 1, __VA_ARGS__)
 
-#define OCL2C_AVX2_GATHER(Real, gcc_builtin, clang_builtin) \
-    OCL2C_AS(Real, 32, result) = OCL2C_ON_GCC(gcc_builtin) \
-        OCL2C_ON_CLANG(clang_builtin)(OCL2C_AS(Real, 32, result), base, OCL2C_AS(int, 128 / sizeof(Real), index), \
-                                      OCL2C_AS(Real, 32, fitted), sizeof(Real))
+#define OCL2C_AVX2_GATHER_FLOATS(result, index, mask, scale) \
+    OCL2C_AS(float, 32, result) = OCL2C_ON_GCC(__builtin_ia32_gathersiv8sf) \
+        OCL2C_ON_CLANG(__builtin_ia32_gatherd_ps256)(OCL2C_AS(float, 32, result), base, OCL2C_AS(int, 32, index), \
+                                                     OCL2C_AS(float, 32, mask), scale)
+
+#define OCL2C_AVX2_GATHER_DOUBLES(result, index, mask, scale) \
+    OCL2C_AS(double, 32, result) = OCL2C_ON_GCC(__builtin_ia32_gathersiv4df) \
+        OCL2C_ON_CLANG(__builtin_ia32_gatherd_pd256)(OCL2C_AS(double, 32, result), base, OCL2C_AS(int, 16, index), \
+                                                     OCL2C_AS(double, 32, mask), scale)
 
 /* AVX2's gather instruction is hardly faster than separate loads, but it takes a mask for free. */
 #define OCL2C_VECTOR_gather_masked(name, T, V, v) \
@@ -240,9 +245,9 @@
             V result = {0}; \
             OCL2C_DECLARE_FITTED(fitted, mask, result); \
             if (sizeof(T) == 4) \
-                OCL2C_AVX2_GATHER(float, __builtin_ia32_gathersiv8sf, __builtin_ia32_gatherd_ps256); \
+                OCL2C_AVX2_GATHER_FLOATS(result, index, fitted, 4); \
             else \
-                OCL2C_AVX2_GATHER(double, __builtin_ia32_gathersiv4df, __builtin_ia32_gatherd_pd256); \
+                OCL2C_AVX2_GATHER_DOUBLES(result, index, fitted, 8); \
             return result; \
         }) \
         return ocl2c_##name##_apart(base, index, scale, mask); \
@@ -250,7 +255,31 @@
 
 #define OCL2C_VECTOR_gather2(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 2, __VA_ARGS__)
 
-#define OCL2C_VECTOR_gather2_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 2, __VA_ARGS__)
+/* Gathers pairs of 32-bit elements as doubles: lanes 0, 1, 4 and 5, and then the rest, as blocks want them. */
+#define OCL2C_RETURN_AVX2_PAIRS(V, constant_scale) \
+    if (sizeof(V) == 32 && sizeof index == 32 && sizeof mask == 32 && scale == (constant_scale)) { \
+        OCL2C_TYPEDEF(Eight, int32_t, 8); \
+        OCL2C_TYPEDEF(Four, int32_t, 4); \
+        Eight order = OCL2C_AS(int, 32, index), active = OCL2C_AS(int, 32, mask); \
+        order = OCL2C_SHUFFLE(order, order, ((Eight){0, 1, 4, 5, 2, 3, 6, 7})); \
+        Eight front_mask = OCL2C_SHUFFLE(active, active, ((Eight){0, 0, 1, 1, 4, 4, 5, 5})); \
+        Eight back_mask = OCL2C_SHUFFLE(active, active, ((Eight){2, 2, 3, 3, 6, 6, 7, 7})); \
+        OCL2C_TYPEDEF(Floats, float, 8); \
+        Floats front = {0}, back = {0}; \
+        OCL2C_AVX2_GATHER_DOUBLES(front, OCL2C_PART(Four, order, 0), front_mask, constant_scale); \
+        OCL2C_AVX2_GATHER_DOUBLES(back, OCL2C_PART(Four, order, 1), back_mask, constant_scale); \
+        Floats firsts = OCL2C_SHUFFLE(front, back, ((Eight){0, 2, 8, 10, 4, 6, 12, 14})); \
+        Floats seconds = OCL2C_SHUFFLE(front, back, ((Eight){1, 3, 9, 11, 5, 7, 13, 15})); \
+        return (V##_x2){{OCL2C_AT(V, &firsts), OCL2C_AT(V, &seconds)}}; \
+    }
+
+#define OCL2C_VECTOR_gather2_masked(name, T, V, v) \
+    OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 2, ocl2c_##name##_apart, T, V, v) \
+    OCL2C_INLINE_LATE V##_x2 name(const void *base, i32##v index, int scale, mask##v mask) \
+    { \
+        OCL2C_ON_AVX2(OCL2C_RETURN_AVX2_PAIRS(V, 4) OCL2C_RETURN_AVX2_PAIRS(V, 8)) \
+        return ocl2c_##name##_apart(base, index, scale, mask); \
+    }
 
 #define OCL2C_VECTOR_gather3(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_INDEXED, 3, __VA_ARGS__)
 

@@ -174,7 +174,7 @@
     OCL2C_SCATTERED_BLOCK(count); \
     if (RUN_BYTES >= 16) { \
         if (lane < VECTOR_LANES) \
-            block = OCL2C_AT(Block, (const char *)(address) + k * 16 % RUN_BYTES); \
+            block = OCL2C_AT(Block, (address) + k * 16 % RUN_BYTES); \
     } else { \
         Cells cells = {0}; \
         OCL2C_FOR (cell, 16 / CELL_BYTES) { \
@@ -189,7 +189,7 @@
     OCL2C_SCATTERED_BLOCK(count); \
     if (RUN_BYTES >= 16) { \
         if (lane < VECTOR_LANES) \
-            OCL2C_AT(Block, (char *)(address) + k * 16 % RUN_BYTES) = block; \
+            OCL2C_AT(Block, (address) + k * 16 % RUN_BYTES) = block; \
     } else { \
         OCL2C_FOR (cell, 16 / CELL_BYTES) { \
             if (lane < VECTOR_LANES) \
