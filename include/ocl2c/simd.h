@@ -7,8 +7,7 @@
  *     OCL2C_DEFINE_CONVERT(i32, u8, v)    i32v_from_u8v
  *     OCL2C_DEFINE_SCALAR(div, i32)       i32_div
  *
- * No operation traps or is undefined. Standalone output keeps only the paragraphs of these headers that it needs, so
- * each definition is a paragraph, and so is each line of conditional compilation.
+ * No operation traps or is undefined. Standalone output keeps only the macros that it needs.
  */
 #ifndef OCL2C_SIMD_H
 #define OCL2C_SIMD_H

@@ -1,6 +1,6 @@
 """Builds and runs the C programs in this folder for several compilers, targets and widths.
 
-With OCL2C_EVERY_TARGET=1 it tries every type in every combination, which takes about an hour.
+With OCL2C_EVERY_TARGET=1 it tries every type in every combination.
 """
 
 import itertools

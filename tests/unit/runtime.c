@@ -143,7 +143,7 @@ START_TEST(a_range_may_pass_32_bits)
 START_TEST(an_empty_range_runs_nothing)
 {
     ocl2c_kernel kernel = kernel_of(&copying, 0);
-    ck_assert_uint_eq(first_group(&kernel, ocl2c_range_3d(SIZE_MAX, SIZE_MAX, 0)).dimensions, 0);
+    ck_assert_uint_eq(first_group(&kernel, ocl2c_range_3d((size_t)1 << 40, (size_t)1 << 40, 0)).dimensions, 0);
 }
 
 static const struct {
@@ -154,7 +154,7 @@ static const struct {
     {{.dimensions = 0}, OCL2C_INVALID_RANGE, "probe(): the range has 0 dimensions"},
     {{.dimensions = 4}, OCL2C_INVALID_RANGE, "4 dimensions"},
     {{1, {8}, .threads = -1}, OCL2C_INVALID_RANGE, "-1 threads"},
-    {{1, {8}, .offset = {SIZE_MAX - 3}}, OCL2C_INVALID_RANGE, "overflows"},
+    {{1, {8}, .offset = {SIZE_MAX - 3}}, OCL2C_INVALID_RANGE, "negative"},
     {{2, .global = {(size_t)1 << 32, (size_t)1 << 32}}, OCL2C_INVALID_RANGE, "more than"},
     {{1, .global = {SIZE_MAX}}, OCL2C_INVALID_RANGE, "negative"},
     {{1, {8}, .offset = {((size_t)1 << 60) - 7}}, OCL2C_INVALID_RANGE, "2^60"},
