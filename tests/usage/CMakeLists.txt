@@ -2,6 +2,6 @@
 foreach(name IN ITEMS command headers page_edges standalone)
     ocl2c_add_pytest(usage.${name} test_${name}.py)
 endforeach()
-foreach(name IN ITEMS builds mex object_code samples)
+foreach(name IN ITEMS builds mex object_code optimisations samples)
     ocl2c_add_pytest(usage.${name} test_${name}.py UNSANITIZED)
 endforeach()

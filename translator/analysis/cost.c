@@ -82,7 +82,6 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     }
     cost->loads_runs |=
         reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && run && run->length == LONGEST_RUN;
-    cost->has_private_array |= is_on_stack(root_of(access->operands[0]));
     cost->by_bytes[bytes] += context.vector;
     cost->shuffled_accesses += reach >= REACH_STRIDED && (!run || run->leader == access);
     if (reach == REACH_CONTIGUOUS)
@@ -107,6 +106,7 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
                     (node->op == OP_LOAD && node->is_volatile && node->space != SPACE_LOCAL);
     if (may_wait && context.in_loop)
         cost->spin = node;
+    cost->has_private_array |= is_on_stack(node);
     cost->scalar += count * context.scalar;
     if (node->op == OP_SET) {
         cost->per_vector += stride_of(estimator->strides, node).pattern == UNIFORM ? 0 : context.vector;

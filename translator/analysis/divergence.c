@@ -121,6 +121,8 @@ Divergence find_divergence(Arena *arena, const Function *function)
     }
     for (int i = 0; i < function->parameters.count && !function->is_kernel; i++)
         solver.result.of_node[function->parameters.items[i]->id] = ALL_DIMENSIONS;
+    if (function->result)
+        solver.result.of_variable[function->result->id] = ALL_DIMENSIONS;
     do {
         solver.changed = false;
         FOR_EACH_NESTED (node, &function->body)

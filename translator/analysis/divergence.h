@@ -20,7 +20,7 @@ typedef struct Divergence {
     Liveness liveness;
 } Divergence;
 
-/* The parameters of a function that is no kernel are taken to differ everywhere. */
+/* The parameters and result of a function that is no kernel are taken to differ everywhere. */
 Divergence find_divergence(Arena *arena, const Function *function);
 
 /* Whether it matters how many work-items run `node`, even if they all give it the same operands. */

@@ -174,6 +174,8 @@ Strides find_strides(Arena *arena, const Function *function, Divergence divergen
             strides.of_variable[i] = (Stride){.pattern = UNIFORM, .is_exact = true};
     for (int i = 0; i < function->parameters.count; i++)
         strides.of_node[function->parameters.items[i]->id] = varying;
+    if (function->result)
+        strides.of_variable[function->result->id] = varying;
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_NESTED (node, &function->body) {

@@ -65,6 +65,7 @@ Copier copier_from(Module *module, Builder builder, const Function *source)
     for (int i = 0; i < source->variables.count; i++) {
         const Variable *variable = source->variables.items[i];
         copier.variables[i] = add_variable(builder.arena, builder.function, variable->name, variable->type);
+        copier.variables[i]->is_library = variable->is_library || source->is_library;
     }
     for (int i = 0; i < source->objects.count; i++)
         copier.objects[i] = twin_of(module, builder.function, source->objects.items[i]);

@@ -116,6 +116,7 @@ typedef struct Variable {
     const char *name;
     Scalar type;
     Width width;
+    bool is_library; /* its name is a built-in's, which its values don't take */
     bool is_shared; /* one for the work-group; every work-item that sets it gives the same value */
 } Variable;
 

@@ -69,9 +69,7 @@ static void flatten(Work *work, Node *branch)
             if (set)
                 remove_node(set);
         }
-        Node *chosen = build_select(&builder, branch->operands[0], values[0], values[1]);
-        chosen->name = variable->name;
-        build_set(&builder, variable, chosen);
+        build_set(&builder, variable, build_select(&builder, branch->operands[0], values[0], values[1]));
     }
     remove_node(branch);
 }

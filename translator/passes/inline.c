@@ -64,17 +64,15 @@ static void inline_call(Work *work, Node *call)
     for (int i = 0; i < call->operand_count; i++)
         callee->parameters.items[i]->copy = call->operands[i];
     copy_nodes(&copier, callee->body.first, NULL);
-    if (callee->is_library) { /* its names would only crowd out the user's */
+    if (callee->is_library) /* its names would only crowd out the user's */
         FOR_EACH_NESTED (node, &callee->body)
             node->copy->name = NULL;
-        for (int i = 0; i < callee->variables.count; i++)
-            copier.variables[i]->name = NULL;
-    }
     forget_copies(callee->body.first, NULL);
     for (int i = 0; i < call->operand_count; i++)
         callee->parameters.items[i]->copy = NULL;
     if (callee->result) {
-        copier.variables[callee->result->id]->name = NULL;
+        copier.variables[callee->result->id]->name = callee->name;
+        copier.variables[callee->result->id]->is_library = true;
         replace_node(call, build_get(&copier.builder, copier.variables[callee->result->id]));
     } else {
         remove_node(call);

@@ -172,7 +172,7 @@ static unsigned assumptions_behind(const Node *value, int depth)
 {
     unsigned assumptions = 0;
     if (value->op == OP_QUERY && (value->query == QUERY_GROUP_ID || value->query == QUERY_GROUP_COUNT))
-        return OCL2C_ASSUMES_FEW_GROUPS;
+        return depth == 0 ? OCL2C_ASSUMES_SMALL_IDS : OCL2C_ASSUMES_FEW_GROUPS;
     if (value->op == OP_QUERY)
         return value->query == QUERY_GLOBAL_ID || value->query == QUERY_GLOBAL_INDEX ||
                        value->query == QUERY_GLOBAL_SIZE

@@ -166,7 +166,7 @@ static void simplify_statement(Simplifier *simplifier, Node *node)
     } else if (node->op == OP_SET && simplifier->held[node->variable->id] == node->operands[0]) {
         remove_node(node);
     } else if (assigns_variable(node)) {
-        if (node->op == OP_SET && !is_vector(node))
+        if (node->op == OP_SET && !is_vector(node) && !node->variable->is_library)
             inherit_name(node->operands[0], node->variable->name);
         hold(simplifier, node->variable, node->op == OP_SET ? node->operands[0] : NULL);
     } else if (writes_memory(node)) {

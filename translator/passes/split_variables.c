@@ -110,6 +110,7 @@ bool split_variables(Work *work)
         Variable **owner = &owners[find(&splitter, variables + node->id)];
         if (!*owner)
             *owner = add_variable(work->arena, function, node->variable->name, node->variable->type);
+        (*owner)->is_library = node->variable->is_library;
         node->variable = *owner;
     }
     return true;

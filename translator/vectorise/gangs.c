@@ -240,7 +240,6 @@ Function *vector_form(Work *work, Function *function, Width width)
         *(scalar ? start_value(&vectoriser, scalar)->parts : vectoriser.mask.vectors) = parameter;
     }
     form->result = add_vector_variable(&vectoriser, function->result->name, function->result->type);
-    vectoriser.strides.of_variable[function->result->id] = (Stride){.pattern = VARYING};
     vectoriser.variables[function->result->id].copies = &form->result;
     if (function->needs_mask) { /* the caller may have active lanes only in its other vectors */
         Node *any = build_node(&vectoriser.builder, OP_ANY, BOOL, 1, vectoriser.mask.vectors);

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { DEEPEST_INDEX = 4 };
+
 /* The memory of one part. */
 typedef struct Place {
     Access access;
@@ -36,28 +38,52 @@ static Place affine_place(Vectoriser *vectoriser, const Transfer *transfer, Affi
     return (Place){ACCESS_STRIDED, pointer, affine.step, 0};
 }
 
-/* The uniform offsets of an address go into its scalar base, and the others into a list. */
-static Node *split_address(Vectoriser *vectoriser, Node *pointer, int row, NodeList *offsets)
+typedef LIST(Term) TermList;
+
+/* An address for one row, as a scalar base and the terms that differ between lanes. */
+typedef struct Spread {
+    Node *base; /* NULL if the pointer itself differs */
+    TermList terms;
+    int row;
+    bool is_small; /* so that every offset fits 32 bits */
+} Spread;
+
+/* A 64-bit index wraps just as the address does, so it can come apart, often into narrower terms. */
+static void add_index(Vectoriser *vectoriser, Spread *spread, Node *index, int64_t scale, int depth)
 {
-    if (lane_stride(vectoriser, pointer).pattern == UNIFORM)
-        return scalar_of(vectoriser, pointer, row);
-    if (pointer->op != OP_OFFSET) {
-        APPEND(vectoriser->work->scratch, *offsets, pointer);
-        return NULL;
+    bool comes_apart = !spread->is_small && scalar_bytes(index->type) == 8 && depth < DEEPEST_INDEX && has_trait(index, PURE);
+    const Node *factor = index->op == OP_MUL && index->operands[1]->op == OP_CONSTANT ? index->operands[1] : NULL;
+    if (lane_stride(vectoriser, index).pattern == UNIFORM) {
+        Node *scalar = scalar_of(vectoriser, index, spread->row);
+        spread->base = build_offset(&vectoriser->builder, spread->base, scalar, scale);
+    } else if (comes_apart && index->op == OP_ADD) {
+        add_index(vectoriser, spread, index->operands[0], scale, depth + 1);
+        add_index(vectoriser, spread, index->operands[1], scale, depth + 1);
+    } else if (comes_apart && factor && factor->bits <= UINT16_MAX && llabs(scale) <= INT32_MAX) {
+        add_index(vectoriser, spread, index->operands[0], scale * (int64_t)factor->bits, depth + 1);
+    } else if (comes_apart && index->op == OP_CONVERT && is_integer(index->operands[0]->type)) {
+        add_index(vectoriser, spread, index->operands[0], scale, depth + 1);
+    } else {
+        APPEND(vectoriser->work->scratch, spread->terms, (Term){index, scale});
     }
-    Node *base = split_address(vectoriser, pointer->operands[0], row, offsets);
-    if (base && lane_stride(vectoriser, pointer->operands[1]).pattern == UNIFORM)
-        return build_offset(&vectoriser->builder, base, scalar_of(vectoriser, pointer->operands[1], row),
-                            pointer->scale);
-    APPEND(vectoriser->work->scratch, *offsets, pointer);
-    return base;
 }
 
-static int64_t common_scale(NodeList offsets)
+static void split_address(Vectoriser *vectoriser, Spread *spread, Node *pointer)
+{
+    if (lane_stride(vectoriser, pointer).pattern == UNIFORM) {
+        spread->base = scalar_of(vectoriser, pointer, spread->row);
+    } else if (pointer->op == OP_OFFSET) {
+        split_address(vectoriser, spread, pointer->operands[0]);
+        if (spread->base)
+            add_index(vectoriser, spread, pointer->operands[1], pointer->scale, 0);
+    }
+}
+
+static int64_t common_scale(TermList offsets)
 {
     int64_t common = 0;
     for (int i = 0; i < offsets.count; i++) {
-        for (int64_t scale = llabs(offsets.items[i]->scale); scale;) {
+        for (int64_t scale = llabs(offsets.items[i].factor); scale;) {
             int64_t rest = common % scale;
             common = scale;
             scale = rest;
@@ -66,27 +92,27 @@ static int64_t common_scale(NodeList offsets)
     return common;
 }
 
-static bool sum_fits_32_bits(const Vectoriser *vectoriser, NodeList offsets, int64_t unit)
+static bool sum_fits_32_bits(const Vectoriser *vectoriser, TermList offsets, int64_t unit)
 {
     double lowest = 0, highest = 0;
     for (int i = 0; i < offsets.count; i++) {
-        Range range = range_of(vectoriser->source, offsets.items[i]->operands[1]);
-        double factor = (double)offsets.items[i]->scale / (double)unit;
+        Range range = range_of(vectoriser->source, offsets.items[i].value);
+        double factor = (double)offsets.items[i].factor / (double)unit;
         lowest += factor * (double)(factor > 0 ? range.low : range.high);
         highest += factor * (double)(factor > 0 ? range.high : range.low);
     }
     return lowest >= INT32_MIN && highest <= INT32_MAX;
 }
 
-static Node *add_offsets(Vectoriser *vectoriser, NodeList offsets, Scalar type, int64_t unit, int part)
+static Node *add_offsets(Vectoriser *vectoriser, TermList offsets, Scalar type, int64_t unit, int part)
 {
     Builder *builder = &vectoriser->builder;
     Node *sum = NULL;
     for (int i = 0; i < offsets.count; i++) {
-        Node *term = build_convert(builder, type, vector_of(vectoriser, offsets.items[i]->operands[1], part));
-        if (offsets.items[i]->scale != unit)
+        Node *term = build_convert(builder, type, vector_of(vectoriser, offsets.items[i].value, part));
+        if (offsets.items[i].factor != unit)
             term = build_binary(builder, OP_MUL, term,
-                                build_splat(vectoriser, build_integer(builder, type, offsets.items[i]->scale / unit)));
+                                build_splat(vectoriser, build_integer(builder, type, offsets.items[i].factor / unit)));
         sum = sum ? build_binary(builder, OP_ADD, sum, term) : term;
     }
     return sum;
@@ -96,18 +122,20 @@ static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
 {
     Builder *builder = &vectoriser->builder;
     Node *pointer = access->operands[0];
-    NodeList offsets = {0};
-    Node *base = split_address(vectoriser, pointer, part / vectoriser->gang.vectors, &offsets);
+    Spread spread = {.row = part / vectoriser->gang.vectors};
+    /* The limits on local and private memory, and on the program's own objects, are all below 2 GiB. */
+    spread.is_small = root_of(pointer)->op == OP_ADDRESS || accessed_space(vectoriser->source, access) == SPACE_LOCAL;
+    split_address(vectoriser, &spread, pointer);
+    Node *base = spread.base;
+    TermList offsets = spread.terms;
     if (!base)
         return (Place){ACCESS_INDEXED64, build_bits(builder, POINTER, 0),
                        build_convert(builder, I64, vector_of(vectoriser, pointer, part)), 0};
-    Node *index = offsets.items[0]->operands[1];
+    Node *index = offsets.items[0].value;
     int64_t scale = common_scale(offsets);
-    /* The limits on local and private memory, and on the program's own objects, are all below 2 GiB. */
-    bool is_small = root_of(pointer)->op == OP_ADDRESS || accessed_space(vectoriser->source, access) == SPACE_LOCAL;
-    if (scale <= INT32_MAX && (is_small || sum_fits_32_bits(vectoriser, offsets, scale)))
+    if (scale <= INT32_MAX && (spread.is_small || sum_fits_32_bits(vectoriser, offsets, scale)))
         return (Place){ACCESS_INDEXED, base, add_offsets(vectoriser, offsets, I32, scale, part), scale};
-    if (offsets.count == 1 && index->type == U32 && scale == offsets.items[0]->scale && scale <= 1024) {
+    if (offsets.count == 1 && index->type == U32 && scale == offsets.items[0].factor && scale <= 1024) {
         /* Indices are signed, so count from the middle of the unsigned range. */
         Node *middle = build_bits(builder, U32, UINT32_C(1) << 31);
         Node *flipped =

@@ -1,0 +1,91 @@
+"""Each optimisation shows in the generated C, and --disable takes it away. Other tests check the results."""
+
+import re
+
+import pytest
+from workshop import CLANG
+
+MATRIX_PRODUCT = "float s = 0; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x]; c[y * n + x] = s;"
+CLAMPED = "c[x] = a[clamp(x - n, 0, 99)];"
+
+# A kernel's body, and a pattern that its fastest version has only with the optimisation.
+GAINS = {
+    "flatten": ("float v = a[x]; if (v < 0) v = v * v - 1; c[x] = v;", r"\A(?!.*maskv_any).*_select"),
+    "unroll": (
+        "float p[8]; for (int j = 0; j < 8; j++) p[j] = a[x + j * n]; for (int j = 0; j < 8; j++) c[x] += p[7 - j];",
+        r"p_7",
+    ),
+    "tables": ("int t[5] = {3, 1, 4, 1, 5}; c[x] = t[(int)a[x]];", r"\A(?!.*private_memory)"),
+    "split-variables": (
+        "int j; for (j = 0; j < n; j++) c[x] += a[j]; for (j = 0; b[j] < x; j++); c[x] *= j;",
+        r"f32v_splat\(a\[j\]\)",
+    ),
+    "bounds": ("if (x >= n || y < 2) return; c[y * n + x] = 1;", r"i64_min\(local_size_x, .*n - group_first_x"),
+    "hoist": ("c[x] = a[x] * exp(n * 0.5f);", r"exp_f32\(.*for \("),
+    "registers": ("for (int j = 0; j < n; j++) c[x] += a[j];", r"c_held"),
+    "interchange": (MATRIX_PRODUCT, r"b_panel\["),
+    "rebase": (
+        "local float t[64]; global float *p = a + x;"
+        "for (int j = 0; j < n; j++, p += n) { t[get_local_id(0)] = *p; barrier(1); c[x] += t[j]; barrier(1); }",
+        r"\A(?!.*gather).*p_distance",
+    ),
+    "row-walks": ("float s = 0; for (int j = 0; j < n; j++) s += a[x * n + j] * b[j]; c[x] = s;", r"load_strided4"),
+    "words": ("pixels[x] = pixels[x].wzyx;", r"u32v_load\("),
+    "narrow": ("bytes[x] = (bytes[x] + bytes[x + n]) / 2;", r"\A(?!.*i32v).*u16v"),
+    "local-atomics": (
+        "local int t[256]; t[get_local_id(0)] = 0; barrier(1); atomic_inc(&t[bytes[x]]); barrier(1); c[x] = t[n];",
+        r"\A(?!.*atomic_add)",
+    ),
+    "sink": ("for (int j = 0; j < n; j++) c[x] += a[min(x + j, 99)];", r"else \{[^}]*i32v_min"),
+    "lane-choice": ("c[x * n + y] = a[x * n + y];", r"\A(?!.*strided).*f32v_load"),
+    "scalar-choice": (
+        "float s = 0; for (int e = counts[x]; e < counts[x + 1]; e++) s += a[e] * b[bytes[e]]; c[x] = s;",
+        r"\A(?!.*f32v)",
+    ),
+    "vectors": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"f32v s_3"),
+    "rows": (MATRIX_PRODUCT, r"local_y \+= 4"),
+    "runs": ("vstore4(vload4(x, a).wzyx, x, c);", r"store_strided4"),
+    "contiguity-tests": (CLAMPED, r"f32v_load\(&a"),
+    "bets": ("if (x == 0 || x == n) return; c[x] = a[x];", r"OCL2C_LIKELY.*f32v_load\(&a"),
+    "joint-atomics": ("c[atomic_inc(counts)] = a[x];", r"prefix_sum"),
+}
+
+
+def fastest_version(shop, body, *options):
+    parameters = "global float *a, global float *b, global float *c, int n, global int *counts"
+    parameters += ", global uchar *bytes, global uchar4 *pixels"
+    ids = "int x = get_global_id(0), y = get_global_id(1);"
+    shop.translate("k", f"kernel void k({parameters})\n{{\n{ids}\n{body}\n}}\n", "--verify", *options)
+    return re.search(r"void k_\w+\(const ocl2c_group.*?^}", shop.read("k.c"), re.S | re.M)[0]
+
+
+@pytest.mark.parametrize("name", GAINS)
+def test_an_optimisation_shows_unless_disabled(shop, name):
+    body, pattern = GAINS[name]
+    assert re.search(pattern, fastest_version(shop, body), re.S)
+    assert not re.search(pattern, fastest_version(shop, body, f"--disable={name}"), re.S)
+
+
+def test_every_optimisation_has_a_case(shop):
+    names = re.search(r"flatten[a-z, \n-]*", shop.error("ocl2c", "--disable=unknown", "k.cl"))[0]
+    assert set(re.findall(r"[a-z-]+", names)) == set(GAINS)
+
+
+def test_explain_names_the_lines_that_gather_and_diverge(shop):
+    shop.write(
+        "k.cl",
+        "kernel void k(global float *a, global int *at)\n{\n"
+        "    float v = a[at[get_global_id(0)]];\n"
+        "    while (v > 1)\n        v = sqrt(v);\n"
+        "    at[get_global_id(0)] = v * 100;\n}\n",
+    )
+    remarks = shop.attempt("ocl2c", "--explain", "k.cl", "-o", "k.c").stderr
+    assert re.search(r"k.cl:1:\d+: remark: 'k' runs in SIMD lanes", remarks)
+    assert re.search(r"k.cl:3:\d+: remark: the index into 'a' .* gathered", remarks)
+    assert re.search(r"k.cl:4:\d+: remark: work-items leave this loop at different times", remarks)
+
+
+def test_a_long_chain_of_branches_stays_within_clangs_nesting(shop):
+    chain = " else ".join(f"if (a[x + {j}] == {j}) c[x + {j}] = 1;" for j in range(300))
+    assert "maskv_any" in fastest_version(shop, chain)
+    shop.compile("-fsyntax-only", "k.c", compiler=CLANG)
