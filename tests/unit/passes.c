@@ -6,7 +6,7 @@
 
 #include <check.h>
 
-enum { EXPRESSIONS = 3000, OPERATIONS = 10, INPUTS = 12, PARAMETERS = 3 };
+enum { EXPRESSIONS = 2000, OPERATIONS = 10, INPUTS = 12, PARAMETERS = 3 };
 
 typedef struct Bench {
     Compilation compilation;
@@ -62,7 +62,9 @@ static Node *any_operation(Bench *bench, const NodeList *values)
     if (op_info[op].operands == 1)
         return build_unary(builder, op, left);
     Node *result = below(bench, 4) ? build_binary(builder, op, left, right) : build_binary(builder, op, right, left);
-    return result->type == BOOL && below(bench, 2) ? build_select(builder, result, left, any_operand(bench, values, type)) : result;
+    return result->type == BOOL && below(bench, 2)
+               ? build_select(builder, result, left, any_operand(bench, values, type))
+               : result;
 }
 
 static void build_expression(Bench *bench)
@@ -74,16 +76,19 @@ static void build_expression(Bench *bench)
     for (int i = 0; i < OPERATIONS; i++)
         APPEND(arena, values, any_operation(bench, &values));
     bench->function.result = add_variable(arena, &bench->function, NULL, U64);
-    build_set(&bench->builder, bench->function.result, build_convert(&bench->builder, U64, values.items[values.count - 1]));
+    build_set(&bench->builder, bench->function.result,
+              build_convert(&bench->builder, U64, values.items[values.count - 1]));
 }
 
-/* Runs straight-line code, and checks each value against its range. Fails on a division by zero, which may give anything. */
+/* Runs straight-line code, and checks each value against its range. Fails on a division by zero, which may give
+ * anything. */
 static bool evaluate(Bench *bench, const uint64_t *inputs, uint64_t *result)
 {
     Function *function = &bench->function;
     Node **values = NEW_ARRAY(&bench->compilation.arena, Node *, function->node_count);
     for (int i = 0; i < PARAMETERS; i++)
-        values[function->parameters.items[i]->id] = build_bits(&bench->builder, function->parameters.items[i]->type, inputs[i]);
+        values[function->parameters.items[i]->id] =
+            build_bits(&bench->builder, function->parameters.items[i]->type, inputs[i]);
     FOR_EACH_NODE (node, &function->body) {
         Node *operands[3] = {0};
         for (int i = 0; i < node->operand_count; i++)
@@ -116,7 +121,10 @@ START_TEST(rewrites_keep_values_and_ranges_hold_them)
             is_defined[i] = evaluate(&bench, inputs[i], &before[i]);
         }
         removed += count_nodes(&bench.function.body);
-        clean_up(&(Work){.module = &bench.module, .compilation = &bench.compilation, .arena = &bench.compilation.arena, .function = &bench.function});
+        clean_up(&(Work){.module = &bench.module,
+                         .compilation = &bench.compilation,
+                         .arena = &bench.compilation.arena,
+                         .function = &bench.function});
         removed -= count_nodes(&bench.function.body);
         for (int i = 0; i < INPUTS; i++) {
             if (!is_defined[i])

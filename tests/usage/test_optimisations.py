@@ -10,7 +10,7 @@ CLAMPED = "c[x] = a[clamp(x - n, 0, 99)];"
 
 # A kernel's body, and a pattern that its fastest version has only with the optimisation.
 GAINS = {
-    "flatten": ("float v = a[x]; if (v < 0) v = v * v - 1; c[x] = v;", r"\A(?!.*maskv_any).*_select"),
+    "flatten": ("float v = a[x]; if (v < 0) v = v * v - 1; c[x] = v;", r"\A(?!.*if \()"),
     "unroll": (
         "float p[8]; for (int j = 0; j < 8; j++) p[j] = a[x + j * n]; for (int j = 0; j < 8; j++) c[x] += p[7 - j];",
         r"p_7",

@@ -8,15 +8,15 @@ typedef enum Reach { REACH_UNIFORM, REACH_CONTIGUOUS, REACH_STRIDED, REACH_SCATT
 
 /* Counts are weighted by how often loops are taken to run. */
 typedef struct Cost {
-    double scalar;         /* for one work-item on its own */
-    double per_vector;     /* for one vector of work-items, */
-    double per_lane;       /* and this for each of its lanes */
-    double by_bytes[9];    /* vector operations, by the size of their elements */
+    double scalar;                /* for one work-item on its own */
+    double per_vector;            /* for one vector of work-items, */
+    double per_lane;              /* and this for each of its lanes */
+    double by_bytes[9];           /* vector operations, by the size of their elements */
     double variables_by_bytes[9]; /* reads of vector variables, likewise */
-    double shared_by_rows; /* vector loads that neighbouring rows of work-items have in common */
+    double shared_by_rows;        /* vector loads that neighbouring rows of work-items have in common */
     int nodes;
     int shuffled_accesses; /* not weighted: each is slow to compile */
-    int carried; /* the most vectors that go round an innermost loop */
+    int carried;           /* the most vectors that go round an innermost loop */
     bool has_loop, has_open_loop, diverges, has_divergent_loop, has_private_array;
     bool walks_rows; /* in a loop, each lane has a stream of memory to itself */
     bool stores_rows, loads_runs, has_inner_vectors;

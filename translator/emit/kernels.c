@@ -10,7 +10,7 @@
 #include <ocl2c/kernel.h>
 #include <string.h>
 
-enum { LARGEST_INLINED_FUNCTION = 150 };
+enum { LARGEST_INLINED_FUNCTION = 200 };
 
 typedef struct Target {
     const char *suffix, *macro, *cpu;

@@ -125,7 +125,7 @@ static Node *lower_short_circuit(Lowering *lowering, Op op, const Cursors *opera
     Node *first = lower_condition(lowering, operands->items[0]);
     if (first->op == OP_CONSTANT)
         return (first->bits != 0) == (op == OP_OR) ? first : lower_condition(lowering, operands->items[1]);
-    Variable *holds = add_variable(lowering->arena, builder->function, op == OP_AND ? NULL : NULL, BOOL);
+    Variable *holds = add_variable(lowering->arena, builder->function, NULL, BOOL);
     build_set(builder, holds, first);
     Block *outer =
         enter_block(lowering, build_if(builder, op == OP_AND ? first : build_unary(builder, OP_NOT, first))->body);

@@ -117,7 +117,7 @@ typedef struct Variable {
     Scalar type;
     Width width;
     bool is_library; /* its name is a built-in's, which its values don't take */
-    bool is_shared; /* one for the work-group; every work-item that sets it gives the same value */
+    bool is_shared;  /* one for the work-group; every work-item that sets it gives the same value */
 } Variable;
 
 /* An address inside an object's initial bytes. */

@@ -62,7 +62,8 @@ static bool read_arguments_once(Work *work)
         Node *load = loads.items[i];
         Sum address = sum_of_address(function, load->operands[0]);
         Builder builder = builder_before(work->arena, function, function->body.last);
-        replace_node(load, build_load(&builder, load->type, build_byte_offset(&builder, address.root, address.constant), SPACE_CONSTANT));
+        replace_node(load, build_load(&builder, load->type, build_byte_offset(&builder, address.root, address.constant),
+                                      SPACE_CONSTANT));
     }
     resolve_function(function);
     return loads.count > 0;

@@ -8,7 +8,9 @@
 
 enum {
     SMALL_FUNCTION = 24,
+    SMALL_MATHS_FUNCTION = 10,    /* a longer one reads better by name, and can be hoisted whole */
     SMALL_INTEGER_FUNCTION = 120, /* it may compute an index, whose stride matters */
+    SMALL_HELPER = 150,           /* of a built-in, whose own name is the one that the user knows */
     MOST_GROWTH = 30000,          /* nodes that the copies of one function may add to a caller */
     MOST_NODES = 400000,
     LARGEST_STACK_FRAME = 1 << 14,
@@ -50,7 +52,10 @@ static Callee *find_callee(Work *work, CalleeList *callees, const Function *func
 static bool should_inline(const Work *work, const Callee *callee)
 {
     const Function *function = callee->function;
-    if (callee->needs_kernel || callee->size <= SMALL_FUNCTION)
+    bool is_maths = function->is_library && function->is_pure && is_float(function->result->type);
+    if (callee->needs_kernel || callee->size <= (is_maths ? SMALL_MATHS_FUNCTION : SMALL_FUNCTION))
+        return true;
+    if (work->function->is_library && work->function->result && callee->size <= SMALL_HELPER)
         return true;
     if (function->is_pure)
         return !function->is_library && is_integer(function->result->type) && callee->size <= SMALL_INTEGER_FUNCTION;

@@ -24,7 +24,8 @@ static int lane_bytes_of(const Cost *cost)
     double total = cost->by_bytes[1] + cost->by_bytes[2] + cost->by_bytes[4] + cost->by_bytes[8];
     /* Vectors wider than a register are slow, and GCC keeps such variables in memory. So a small share decides. */
     for (int bytes = 8; bytes >= 1; bytes /= 2)
-        if (cost->by_bytes[bytes] + WIDE_VARIABLE_COST * cost->variables_by_bytes[bytes] > total * (bytes == 8 ? 0.2 : 0.1))
+        if (cost->by_bytes[bytes] + WIDE_VARIABLE_COST * cost->variables_by_bytes[bytes] >
+            total * (bytes == 8 ? 0.2 : 0.1))
             return bytes;
     return 4;
 }
@@ -104,7 +105,8 @@ static int vectors_for(const Work *work, const Cost *cost)
     if (cost->walks_rows || (cost->has_private_array && private_bytes(work->function) > SMALL_PRIVATE_BYTES))
         vectors = 1;
     while (vectors > 1 &&
-           (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->shuffled_accesses > MANY_SHUFFLED_ACCESSES || vectors * cost->per_lane > 2 * cost->per_vector))
+           (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->shuffled_accesses > MANY_SHUFFLED_ACCESSES ||
+            vectors * cost->per_lane > 2 * cost->per_vector))
         vectors /= 2;
     return is_enabled(work->compilation, "vectors") ? vectors : 1;
 }

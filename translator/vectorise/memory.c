@@ -51,7 +51,8 @@ typedef struct Spread {
 /* A 64-bit index wraps just as the address does, so it can come apart, often into narrower terms. */
 static void add_index(Vectoriser *vectoriser, Spread *spread, Node *index, int64_t scale, int depth)
 {
-    bool comes_apart = !spread->is_small && scalar_bytes(index->type) == 8 && depth < DEEPEST_INDEX && has_trait(index, PURE);
+    bool comes_apart =
+        !spread->is_small && scalar_bytes(index->type) == 8 && depth < DEEPEST_INDEX && has_trait(index, PURE);
     const Node *factor = index->op == OP_MUL && index->operands[1]->op == OP_CONSTANT ? index->operands[1] : NULL;
     if (lane_stride(vectoriser, index).pattern == UNIFORM) {
         Node *scalar = scalar_of(vectoriser, index, spread->row);
