@@ -40,6 +40,8 @@ def settings(seed, options):
     forced = ["--disable=scalar-choice"] * (rng.random() < 0.8)
     vector = rng.choice(["-O0"] * 12 + ["-O0 " + TRAPS] * 2 + ["-O2"] * 2)  # optimising would take most of the time
     vector += rng.choice(["", "", "", " -DOCL2C_REGISTER_BYTES=16", " -DOCL2C_REGISTER_BYTES=64"])
+    # Without an early pass, the later ones meet shapes that it would have removed.
+    forced += rng.choice([[], [], [], ["--disable=flatten,unroll"], ["--disable=split-variables,bounds,bets"]])
     dialect = rng.choice([[], [], [], ["-cl-std=CL2.0"], ["-g"]])
     extra, c_flags = ["--verify", *dialect, *shlex.split(options.options)], " " + os.environ.get("OCL2C_CFLAGS", "")
     return {
