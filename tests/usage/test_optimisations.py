@@ -21,7 +21,7 @@ GAINS = {
         r"f32v_splat\(a\[j\]\)",
     ),
     "bounds": ("if (x >= n || y < 2) return; c[y * n + x] = 1;", r"i64_min\(local_size_x, .*n - group_first_x"),
-    "hoist": ("c[x] = a[x] * exp(n * 0.5f);", r"exp_f32\(.*for \("),
+    "hoist": ("c[x] = a[x] * exp(n * 0.5f);", r"\A(?!.*for \(.*exp_f32).*exp_f32"),
     "registers": ("for (int j = 0; j < n; j++) c[x] += a[j];", r"c_held"),
     "interchange": (MATRIX_PRODUCT, r"b_panel\["),
     "rebase": (
