@@ -105,7 +105,8 @@ const char *suggest_name(const Writer *writer, const Node *node)
     case OP_SPLAT: return after(writer, node->operands[0], "splat");
     case OP_CONVERT:
     case OP_BITCAST:
-        return after(writer, node->operands[0], node->type == POINTER ? "pointer" : format(writer, "as_%s", scalar_opencl_name(node->type)));
+        return after(writer, node->operands[0],
+                     node->type == POINTER ? "pointer" : format(writer, "as_%s", scalar_opencl_name(node->type)));
     case OP_CALL: return format(writer, "%s_result", node->callee->name);
     default: return nouns[node->op] ? nouns[node->op] : "value";
     }

@@ -12,6 +12,8 @@ enum {
     SMALL_INTEGER_FUNCTION = 120, /* it may compute an index, whose stride matters */
     SMALL_HELPER = 150,           /* of a built-in, whose own name is the one that the user knows */
     MOST_GROWTH = 30000,          /* nodes that the copies of one function may add to a caller */
+    MOST_COMPOUND_GROWTH = 4000,  /* the same for a large one, if the caller will be copied in turn */
+    LARGE_FUNCTION = 400,
     MOST_NODES = 400000,
     LARGEST_STACK_FRAME = 1 << 14,
 };
@@ -59,7 +61,9 @@ static bool should_inline(const Work *work, const Callee *callee)
         return true;
     if (function->is_pure)
         return !function->is_library && is_integer(function->result->type) && callee->size <= SMALL_INTEGER_FUNCTION;
-    return work->compilation->options.checked || (int64_t)callee->size * (callee->calls - 1) <= MOST_GROWTH;
+    bool compounds = !work->function->is_kernel && callee->size > LARGE_FUNCTION;
+    int64_t growth = (int64_t)callee->size * (callee->calls - 1);
+    return work->compilation->options.checked || growth <= (compounds ? MOST_COMPOUND_GROWTH : MOST_GROWTH);
 }
 
 static void inline_call(Work *work, Node *call)
