@@ -49,16 +49,11 @@ bool is_invariant(const Node *value, const Node *loop)
     return is_invariant_within(value, loop, &visits);
 }
 
-static bool is_outside(const Node *value, const void *loop)
-{
-    return !is_inside(value, loop);
-}
-
 Node *invariant_before(Arena *arena, Function *function, Node *value, Node *loop)
 {
     Builder builder = builder_before(arena, function, loop);
     const Node *previous = loop->previous;
-    Node *result = recompute(&builder, value, is_outside, loop);
+    Node *result = recompute(&builder, value, loop);
     for (Node *node = loop->previous; node != previous; node = node->previous)
         node->is_speculative = true;
     return result;

@@ -23,6 +23,12 @@ typedef struct Strides {
 
 Strides find_strides(Arena *arena, const Function *function, Divergence divergence, int dimension);
 
+/* Along the dimension that the kernel's lanes were given. */
+static inline Strides find_lane_strides(Arena *arena, const Function *kernel)
+{
+    return find_strides(arena, kernel, find_divergence(arena, kernel), kernel->lane_dimension);
+}
+
 static inline Stride stride_of(const Strides *strides, const Node *node)
 {
     bool differs = varies(&strides->divergence, node) >> strides->dimension & 1;

@@ -82,6 +82,12 @@ Node *root_of(Node *pointer)
     return pointer;
 }
 
+Object *private_object(Node *value)
+{
+    const Node *root = root_of(value);
+    return root->op == OP_ADDRESS && root->object->space == SPACE_PRIVATE ? root->object : NULL;
+}
+
 Sum sum_of_address(const Function *function, Node *pointer)
 {
     Sum sum = {.root = root_of(pointer), .is_valid = true};

@@ -31,6 +31,8 @@ Node *build_sum(Builder *builder, const Sum *sum);
 
 /* The pointer before any OFFSET. */
 Node *root_of(Node *pointer);
+/* The private object that a value points into, as far as its root tells; else NULL. */
+Object *private_object(Node *value);
 /* The space of a LOAD, STORE or ATOMIC, with SPACE_GENERIC resolved where its root tells. */
 Space accessed_space(const Function *function, const Node *access);
 /* Whether two nodes that read or write may touch the same byte in one work-item. */

@@ -139,13 +139,13 @@ Function *copy_function(Module *module, Function *source)
     return function;
 }
 
-Node *recompute(Builder *builder, Node *value, bool (*is_leaf)(const Node *, const void *), const void *context)
+Node *recompute(Builder *builder, Node *value, const Node *construct)
 {
-    if (!value->parent || is_leaf(value, context))
+    if (!is_inside(value, construct))
         return value;
     Node **operands = NEW_ARRAY(builder->arena, Node *, value->operand_count);
     for (int i = 0; i < value->operand_count; i++)
-        operands[i] = recompute(builder, value->operands[i], is_leaf, context);
+        operands[i] = recompute(builder, value->operands[i], construct);
     return build_like(builder, value, operands);
 }
 

@@ -26,8 +26,8 @@ Copier copier_from(Module *module, Builder builder, const Function *source);
 void copy_nodes(Copier *copier, Node *first, const Node *end);
 void forget_copies(Node *first, const Node *end);
 Function *copy_function(Module *module, Function *source);
-/* Computes a tree of pure operations anew; `is_leaf` says which values are used as they are. */
-Node *recompute(Builder *builder, Node *value, bool (*is_leaf)(const Node *, const void *), const void *context);
+/* Computes anew the part of an expression that stands inside `construct`. */
+Node *recompute(Builder *builder, Node *value, const Node *construct);
 
 int count_nodes(const Block *block);
 bool contains_op(const Block *block, Op op);

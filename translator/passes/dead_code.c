@@ -29,19 +29,13 @@ static void need_variable(Marker *marker, const Variable *variable)
         need(marker, assignments->items[--assignments->count]);
 }
 
-static Object *stack_object(Node *pointer)
-{
-    const Node *root = pointer->type == POINTER ? root_of(pointer) : NULL;
-    return root && root->op == OP_ADDRESS && root->object->space == SPACE_PRIVATE ? root->object : NULL;
-}
-
 /* By object id: whether anything but a store to it uses a private object. */
 static bool *find_read_objects(Work *work)
 {
     bool *is_read = NEW_ARRAY(work->scratch, bool, work->function->objects.count);
     FOR_EACH_NESTED (node, &work->function->body) {
         for (int i = node->op == OP_STORE || node->op == OP_OFFSET; i < node->operand_count; i++) {
-            const Object *object = stack_object(node->operands[i]);
+            const Object *object = private_object(node->operands[i]);
             if (object)
                 is_read[object->id] = true;
         }
@@ -55,7 +49,7 @@ static void mark(Marker *marker)
     Liveness liveness = find_liveness(marker->work->scratch, function);
     const bool *is_read = find_read_objects(marker->work);
     FOR_EACH_NESTED (node, &function->body) {
-        const Object *written = node->op == OP_STORE ? stack_object(node->operands[0]) : NULL;
+        const Object *written = node->op == OP_STORE ? private_object(node->operands[0]) : NULL;
         if (assigns_variable(node) && (!liveness.is_dead[node->id] || node->variable->is_shared))
             APPEND(marker->work->scratch, marker->assignments[node->variable->id], node);
         else if ((has_effect(node) && (!written || is_read[written->id])) || node->op == OP_BREAK ||

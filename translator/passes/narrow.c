@@ -156,13 +156,12 @@ static bool works_on_small_data(const Narrower *narrower, const Node *region)
 static bool narrow_to(Work *work, int bytes)
 {
     Function *function = work->function;
-    Narrower narrower = {
-        work,
-        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension),
-        function->node_count,
-        NEW_ARRAY(work->scratch, int, function->node_count),
-        bytes,
-        false};
+    Narrower narrower = {work,
+                         find_lane_strides(work->scratch, function),
+                         function->node_count,
+                         NEW_ARRAY(work->scratch, int, function->node_count),
+                         bytes,
+                         false};
     NodeList candidates = {0};
     bool is_suited = false, changed = false;
     FOR_EACH_NESTED (node, &function->body) {

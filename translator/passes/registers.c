@@ -55,15 +55,10 @@ static bool can_accumulate(Work *work, const Node *loop, const Node *store)
     return false;
 }
 
-static bool is_outside(const Node *value, const void *loop)
-{
-    return !is_inside(value, loop);
-}
-
 static void guard_entry(Work *work, Node *loop, const Node *exit)
 {
     Builder builder = builder_before(work->arena, work->function, loop);
-    Node *skips = recompute(&builder, exit->operands[0], is_outside, loop);
+    Node *skips = recompute(&builder, exit->operands[0], loop);
     Node *guard = build_if(&builder, build_unary(&builder, OP_NOT, skips));
     move_nodes(loop, loop->next, guard->body, NULL);
 }
@@ -71,7 +66,7 @@ static void guard_entry(Work *work, Node *loop, const Node *exit)
 static Node *load_before(Work *work, Node *loop, const Node *access)
 {
     Builder builder = builder_before(work->arena, work->function, loop);
-    Node *pointer = recompute(&builder, access->operands[0], is_outside, loop);
+    Node *pointer = recompute(&builder, access->operands[0], loop);
     return build_load(&builder, accessed_type(access), pointer, access->space);
 }
 

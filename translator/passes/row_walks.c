@@ -47,8 +47,7 @@ static void unroll(Work *work, const CountedLoop *counted)
 bool unroll_row_walks(Work *work)
 {
     Function *function = work->function;
-    Strides strides =
-        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
+    Strides strides = find_lane_strides(work->scratch, function);
     LIST(CountedLoop) loops = {0};
     FOR_EACH_NESTED (node, &function->body) {
         CountedLoop counted;

@@ -167,8 +167,7 @@ static void explain_lanes(const Work *work, const Strides *strides, Run *const *
 bool schedule_regions(Work *work)
 {
     Function *function = work->function;
-    Strides strides =
-        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
+    Strides strides = find_lane_strides(work->scratch, function);
     Run **runs = find_runs(work->scratch, function, &strides);
     Cost whole = estimate_cost(function, &strides, runs, &function->body);
     function->cost = whole.has_open_loop ? 0 : (int64_t)whole.scalar + 1;

@@ -19,10 +19,8 @@ typedef struct Usage {
 
 static Object *unplaced_root(Node *pointer)
 {
-    const Node *root = pointer->type == POINTER ? root_of(pointer) : NULL;
-    bool is_unplaced = root && root->op == OP_ADDRESS && root->object->space == SPACE_PRIVATE &&
-                       root->object->storage == STORAGE_STACK;
-    return is_unplaced ? root->object : NULL;
+    Object *object = private_object(pointer);
+    return object && object->storage == STORAGE_STACK ? object : NULL;
 }
 
 static void note_access(const Function *function, Usage *usage, const Node *access)

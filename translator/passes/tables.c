@@ -16,12 +16,6 @@ typedef struct Candidate {
     Object *table;
 } Candidate;
 
-static const Object *private_root(Node *pointer)
-{
-    const Node *root = pointer->type == POINTER ? root_of(pointer) : NULL;
-    return root && root->op == OP_ADDRESS && root->object->space == SPACE_PRIVATE ? root->object : NULL;
-}
-
 /* A byte that is stored once holds that value or, before it, an undefined one. So the place of the store is no matter.
  */
 static bool record_store(Work *work, Candidate *candidate, const Object *object, const Node *store)
@@ -49,7 +43,7 @@ bool share_tables(Work *work)
     Candidate *candidates = NEW_ARRAY(work->scratch, Candidate, function->objects.count);
     FOR_EACH_NESTED (node, &function->body) {
         for (int i = 0; i < node->operand_count; i++) {
-            const Object *object = private_root(node->operands[i]);
+            const Object *object = private_object(node->operands[i]);
             if (object && node->op != OP_OFFSET && node->op != OP_LOAD)
                 candidates[object->id].is_rejected |=
                     node->op != OP_STORE || i != 0 || !record_store(work, &candidates[object->id], object, node);
@@ -57,7 +51,7 @@ bool share_tables(Work *work)
     }
     NodeList addresses = {0}, stores = {0};
     FOR_EACH_NESTED (node, &function->body) {
-        const Object *object = private_root(node->op == OP_STORE ? node->operands[0] : node);
+        const Object *object = private_object(node->op == OP_STORE ? node->operands[0] : node);
         if (!object || node->op == OP_OFFSET || candidates[object->id].is_rejected || !candidates[object->id].bytes)
             continue;
         if (node->op == OP_STORE)

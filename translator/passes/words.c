@@ -51,8 +51,7 @@ static void store_as_word(Work *work, const Run *run)
 bool move_whole_words(Work *work)
 {
     Function *function = work->function;
-    Strides strides =
-        find_strides(work->scratch, function, find_divergence(work->scratch, function), function->lane_dimension);
+    Strides strides = find_lane_strides(work->scratch, function);
     Run **runs = find_runs(work->scratch, function, &strides);
     NodeList accesses = {0};
     FOR_EACH_NESTED (node, &function->body) {

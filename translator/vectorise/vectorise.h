@@ -1,5 +1,6 @@
 /* The vectoriser's parts: gangs.c loops over a region, control.c turns branches into masks, values.c and affine.c
- * widen arithmetic, memory.c widens accesses, and lanes.c runs what cannot be widened. */
+ * widen arithmetic, memory.c widens accesses, bets.c tests a gang's guards at once, and lanes.c runs what cannot be
+ * widened. */
 #ifndef OCL2C_VECTORISE_VECTORISE_H
 #define OCL2C_VECTORISE_VECTORISE_H
 
