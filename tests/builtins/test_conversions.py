@@ -2,19 +2,8 @@
 
 import numpy as np
 import pytest
-from calls import (
-    DTYPES,
-    INTEGERS,
-    REALS,
-    SAMPLES,
-    assert_all,
-    build,
-    evaluate,
-    identical,
-    kernel_of,
-    random_bits,
-    special_values,
-)
+from calls import assert_all, build, evaluate, identical, kernel_of
+from values import DTYPES, INTEGERS, REALS, SAMPLES, random_bits, special_values
 
 ROUNDINGS = {"_rte": np.rint, "_rtz": np.trunc, "_rtp": np.ceil, "_rtn": np.floor}
 MODES = ["", *ROUNDINGS]

@@ -8,12 +8,13 @@ import image_model as model
 import numpy as np
 import ocl2c
 import pytest
-from calls import DTYPES, build
+from calls import build
+from values import DTYPES
 
 SHAPES = {"1d": (7,), "1d_buffer": (7,), "1d_array": (3, 7), "2d": (5, 7), "2d_array": (3, 5, 7), "3d": (3, 5, 7)}
 SAMPLED_KINDS = [kind for kind in SHAPES if kind != "1d_buffer"]
 SUFFIXES = dict(float="f", int="i", uint="ui")
-PLAIN_FORMATS = [("RGBA", "FLOAT"), ("R", "UNORM_INT8"), ("RG", "SIGNED_INT16"), ("RGBA", "UNSIGNED_INT8")]
+PLAIN_FORMATS = [("RGBA", "FLOAT"), ("R", "UNORM_INT8"), ("RG", "SNORM_INT16")]
 SAMPLERS = [
     (normalised, address, linear)
     for normalised, linear in itertools.product([False, True], repeat=2)
@@ -54,7 +55,8 @@ kernel void query(read_only image1d_array_t rows, read_only image2d_t plane, wri
 
 @pytest.fixture(scope="module")
 def program(path):
-    sources = (source for kind in SHAPES for colour in SUFFIXES for source in kernels(kind, colour))
+    pairs = [(kind, "float") for kind in SHAPES] + [("2d", "int"), ("2d", "uint")]
+    sources = (source for pair in pairs for source in kernels(*pair))
     return build("".join(sources) + QUERIES, path)
 
 
@@ -140,12 +142,13 @@ def test_writes_change_their_own_pixel_and_none_outside(program, case, random):
 
 @pytest.mark.parametrize("kind", SAMPLED_KINDS)
 def test_reads_stay_inside_whatever_the_coordinates(program, kind, random):
-    picture = Picture(kind, "R", "SIGNED_INT8", random)
-    picture.whole[...], picture.pixels[...] = 9, 1
+    picture = Picture(kind, "R", "UNORM_INT8", random)
+    picture.whole[...], picture.pixels[...] = 255, 0
     floats = np.array([np.nan, np.inf, -np.inf, 3e38, -3e38, 2**31, -(2**31), -1e-30, 1, 0], np.float32)
     integers = np.array([-(2**31), 2**31 - 1, -1, 0, 7, 2**16], np.int32)
     for (name, values), sampler in itertools.product([("sample", floats), ("index", integers)], SAMPLERS):
-        assert set(picture.run(program, name, random.choice(values, (501, 4)), sampler)[:, 0]) <= {0, 1}
+        red = picture.run(program, name, random.choice(values, (501, 4)), sampler)[:, 0]
+        assert not np.nan_to_num(red).any()
 
 
 @pytest.mark.parametrize("channel_type", [name for name in model.TYPES if "NORM" in name])

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from calls import DTYPES, INTEGERS, SAMPLES, assert_all, build, evaluate, kernel_of, random_bits, special_combinations
+from calls import assert_all, build, evaluate, kernel_of
+from values import DTYPES, INTEGERS, SAMPLES, random_bits, special_combinations
 
 
 def references(kind):

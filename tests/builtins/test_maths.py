@@ -6,19 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 import tomllib
-from calls import (
-    DTYPES,
-    REALS,
-    SAMPLES,
-    assert_all,
-    build,
-    evaluate,
-    identical,
-    kernel_of,
-    random_bits,
-    special_combinations,
-)
+from calls import assert_all, build, evaluate, identical, kernel_of
 from exact_maths import PI, references
+from values import DTYPES, REALS, SAMPLES, random_bits, special_combinations
 
 BOUNDS = tomllib.loads(Path(__file__).with_name("bounds.toml").read_text())
 BINARY = "atan2 atan2pi copysign divide fdim fmax fmin fmod hypot maxmag minmag nextafter pow powr remainder remquo"

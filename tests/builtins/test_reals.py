@@ -2,18 +2,8 @@
 
 import numpy as np
 import pytest
-from calls import (
-    DTYPES,
-    REALS,
-    SAMPLES,
-    assert_all,
-    build,
-    evaluate,
-    identical,
-    kernel_of,
-    random_bits,
-    special_combinations,
-)
+from calls import assert_all, build, evaluate, identical, kernel_of
+from values import DTYPES, REALS, SAMPLES, random_bits, special_combinations
 
 RELATIONS = {
     "isequal(x, y)": np.equal,

@@ -4,7 +4,8 @@ import itertools
 
 import numpy as np
 import pytest
-from calls import DTYPES, build
+from calls import build
+from values import DTYPES
 
 KINDS = ["int", "uint", "long", "ulong", "float", "double"]
 OPERATIONS = dict(add=np.add, min=np.minimum, max=np.maximum)

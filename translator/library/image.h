@@ -31,11 +31,10 @@ static uint pixel_bytes(const Image *image)
     return channel_bytes(image->type) * (four ? 4 : two ? 2 : 1);
 }
 
-/* For a position inside the image. */
-static global uchar *pixel_at(const Image *image, int3 at)
+/* For a position inside the image. Callers step along the row by a constant size, so that neighbours load as one. */
+static global void *row_at(const Image *image, int3 at)
 {
-    size_t row = (uint)at.z * image->slice_pitch + (uint)at.y * image->row_pitch;
-    return image->pixels + (row + (uint)at.x * (size_t)pixel_bytes(image));
+    return image->pixels + ((uint)at.z * image->slice_pitch + (uint)at.y * image->row_pitch);
 }
 
 /* The largest value of a channel of 1, 2 or 4 bytes. */

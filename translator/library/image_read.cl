@@ -9,20 +9,19 @@
 /* A pixel's channels in their stored order, each without its sign. Channels that it lacks hold anything. */
 static uint4 load_channels(const Image *image, int3 at)
 {
-    global uchar *pixel = pixel_at(image, at);
-    global uint *words = (global uint *)pixel;
+    global void *row = row_at(image, at);
     uint size = pixel_bytes(image);
     uint4 loaded = 0;
     if (size == 16)
-        loaded = (uint4)(words[0], words[1], words[2], words[3]);
+        loaded = vload4(at.x, (global uint *)row);
     else if (size == 8)
-        loaded.xy = (uint2)(words[0], words[1]);
+        loaded.xy = vload2(at.x, (global uint *)row);
     else if (size == 4)
-        loaded.x = words[0];
+        loaded.x = ((global uint *)row)[at.x];
     else if (size == 2)
-        loaded.x = *(global ushort *)pixel;
+        loaded.x = ((global ushort *)row)[at.x];
     else
-        loaded.x = *pixel;
+        loaded.x = ((global uchar *)row)[at.x];
 
     if (channel_bytes(image->type) == 1)
         loaded = (loaded.xxxx >> (uint4)(0, 8, 16, 24)) & 0xffu;

@@ -29,18 +29,18 @@ static void store(const Image *image, int3 at, uint4 colour)
     if (any(as_uint3(at) >= as_uint3(extents(image))))
         return;
     uint4 packed = pack(image, from_rgba(image, colour));
-    global uchar *pixel = pixel_at(image, at);
+    global void *row = row_at(image, at);
     uint size = pixel_bytes(image);
     if (size == 16)
-        vstore4(packed, 0, (global uint *)pixel);
+        vstore4(packed, at.x, (global uint *)row);
     else if (size == 8)
-        vstore2(packed.xy, 0, (global uint *)pixel);
+        vstore2(packed.xy, at.x, (global uint *)row);
     else if (size == 4)
-        *(global uint *)pixel = packed.x;
+        ((global uint *)row)[at.x] = packed.x;
     else if (size == 2)
-        *(global ushort *)pixel = packed.x;
+        ((global ushort *)row)[at.x] = packed.x;
     else
-        *pixel = packed.x;
+        ((global uchar *)row)[at.x] = packed.x;
 }
 
 static uint to_half(float x)
