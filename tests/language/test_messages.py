@@ -72,3 +72,11 @@ def test_file_name_is_not_read_as_a_trigraph(shop):
 def test_kernels_cannot_share_a_name(shop):
     shop.write("k.cl", "".join(f"__attribute__((overloadable)) kernel void k({t} x) {{}}\n" for t in ("int", "float")))
     assert "k.cl:2:43: error: another kernel is named 'k' too" in shop.error("ocl2c", "k.cl")
+
+
+def test_every_standard_build_option_is_taken_quietly(shop):
+    names = "single-precision-constant denorms-are-zero fp32-correctly-rounded-divide-sqrt opt-disable mad-enable"
+    names += " no-signed-zeros unsafe-math-optimizations finite-math-only fast-relaxed-math kernel-arg-info"
+    shop.write("k.cl", "kernel void k(global int *a) { *a = 1; }\n")
+    outcome = shop.attempt("ocl2c", "-Werror", *(f"-cl-{name}" for name in names.split()), "k.cl")
+    assert (outcome.returncode, outcome.stderr) == (0, "")

@@ -70,6 +70,7 @@ static void append_device(Arena *arena, StringList *arguments, int version)
         "-U__SPIR__",
         "-U__SPIR64__",
         "-Wno-spir-compat",
+        "-Wno-unused-command-line-argument",
         "-Xclang",
         extensions,
         arena_format(arena, "-cl-std=CL%d.%d", version / 100, version / 10 % 10),
