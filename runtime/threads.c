@@ -29,6 +29,25 @@ static void ocl2c_advance_group(ocl2c_group *group)
     }
 }
 
+/* Sets the thread's flush-to-zero bits as they are in `wanted`, and returns its old control register. */
+static uint64_t ocl2c_set_flushing(uint64_t wanted)
+{
+#if defined(__x86_64__)
+    const uint64_t bits = 0x8040; /* flush to zero, denormals are zero */
+    uint64_t old = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr((unsigned)((old & ~bits) | (wanted & bits)));
+    return old;
+#elif defined(__aarch64__)
+    const uint64_t bits = 1 << 24;
+    uint64_t old = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(old));
+    __asm__ volatile("msr fpcr, %0" : : "r"((old & ~bits) | (wanted & bits)));
+    return old;
+#else
+    return wanted; /* the option is a hint */
+#endif
+}
+
 static void ocl2c_run_groups(ocl2c_job *job, ocl2c_worker *worker, size_t begin, size_t end)
 {
     ocl2c_group *group = &worker->group;
@@ -37,11 +56,15 @@ static void ocl2c_run_groups(ocl2c_job *job, ocl2c_worker *worker, size_t begin,
     ocl2c_move_group(group, 1, row % group->count[1]);
     ocl2c_move_group(group, 2, row / group->count[1]);
 
+    bool flushes = job->kernel->flags & OCL2C_KERNEL_FLUSHES;
+    uint64_t callers_mode = flushes ? ocl2c_set_flushing(UINT64_MAX) : 0;
     void (*run_group)(const ocl2c_group *, const ocl2c_argument *) = job->version->run_group;
     for (size_t left = end - begin; left && !atomic_load_explicit(&job->failed, memory_order_relaxed); left--) {
         run_group(group, worker->arguments);
         ocl2c_advance_group(group);
     }
+    if (flushes)
+        ocl2c_set_flushing(callers_mode);
 }
 
 #ifdef _OPENMP

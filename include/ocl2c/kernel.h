@@ -88,7 +88,8 @@ enum {
     OCL2C_KERNEL_SEES_GROUPS = 1, /* without it, the runtime may cut the range into groups of any shape and size */
     OCL2C_KERNEL_NON_UNIFORM = 2, /* the local size need not divide the global size */
     OCL2C_KERNEL_PRINTS = 4,
-    OCL2C_KERNEL_CHECKED = 8, /* needs the size of every buffer */
+    OCL2C_KERNEL_CHECKED = 8,  /* needs the size of every buffer */
+    OCL2C_KERNEL_FLUSHES = 16, /* runs with subnormal numbers read and written as zero */
 };
 
 typedef struct ocl2c_kernel {

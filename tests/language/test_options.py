@@ -72,3 +72,20 @@ def test_range_evaluates_its_initialiser_once():
         vstore4((int4)(grid[1][0], grid[1][2], pairs[2][1], calls), 0, out);
     }"""
     assert results(source) == [0, 5, 6, 7]
+
+
+@pytest.mark.parametrize(("options", "kept"), [("", 1), ("-cl-denorms-are-zero", 0)])
+def test_subnormals_are_flushed_only_on_request_and_only_in_the_kernel(options, kept):
+    source = "kernel void k(global float *x) { x[get_global_id(0)] *= 0.5f; }"
+    x = np.full(300_000, 2.0**-126, np.float32)
+    ocl2c.build(source, options=options).k(x.shape, None, x)
+    assert (x.view(np.uint32) == kept << 22).all()
+    assert (np.full(1, 2.0**-126, np.float32) * np.float32(0.5)).view(np.uint32) == 1 << 22
+
+
+def test_relaxed_math_leaves_the_built_ins_accurate():
+    source = "kernel void k(global float *x) { size_t i = get_global_id(0); x[i] = exp(x[i]) + sin(x[i]); }"
+    x = np.linspace(0, 20, 999, dtype=np.float32)
+    wanted = np.exp(x.astype(float)) + np.sin(x.astype(float))
+    ocl2c.build(source, options="-cl-fast-relaxed-math").k(x.shape, None, x)
+    np.testing.assert_allclose(x, wanted, rtol=1e-6)

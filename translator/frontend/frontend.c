@@ -27,6 +27,7 @@ static void lower_program(Frontend *frontend)
     compilation->relaxed_math = has_clang_argument(compilation, "-cl-fast-relaxed-math") ||
                                 (has_clang_argument(compilation, "-cl-unsafe-math-optimizations") &&
                                  has_clang_argument(compilation, "-cl-finite-math-only"));
+    frontend->module->flushes_subnormals = has_clang_argument(compilation, "-cl-denorms-are-zero");
     frontend->module->allows_non_uniform_groups =
         language_version(compilation) >= 200 && !has_clang_argument(compilation, "-cl-uniform-work-group-size");
     parse_program(frontend);

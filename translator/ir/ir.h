@@ -225,6 +225,7 @@ typedef struct Module {
     LIST(Function *) functions; /* callees before their callers, kernels in the source's order */
     LIST(Object *) objects;     /* indexed by id */
     bool allows_non_uniform_groups;
+    bool flushes_subnormals;
 } Module;
 
 static inline bool has_trait(const Node *node, unsigned traits)
