@@ -33,6 +33,8 @@ static void *run_stages(void *argument)
     const char *kernels = close_text(&compilation->arena, &job->kernels);
     const Interface *interface = describe_interface(module);
     job->translation->source = source_file(interface, kernels);
+    if (compilation->options.line_directives)
+        job->translation->source = number_lines(compilation, job->translation->source);
     job->translation->header = compilation->options.header ? header_file(interface) : NULL;
     return job;
 }

@@ -146,3 +146,10 @@ def test_completion(shop, line, expected):
     script = f"""source "$0"; COMP_WORDS=(ocl2c {line}); COMP_CWORD={len(line.split())}
                  _ocl2c ocl2c; printf '%s\\n' "${{COMPREPLY[@]}}" """
     assert shop.run("bash", "-c", script, ROOT / "packaging/ocl2c.bash").split() == expected
+
+
+def test_line_directives_hand_the_launchers_back_to_the_c_file(shop):
+    shop.translate("k", "kernel void k(global int *out) { *out = 1; }", "--line-directives")
+    lines = shop.read("k.c").splitlines()
+    last = max(number for number, line in enumerate(lines, 1) if line.startswith("#line"))
+    assert lines[last - 1] == f'#line {last + 1} "k.c"'

@@ -32,6 +32,10 @@ GAINS = {
     "row-walks": ("float s = 0; for (int j = 0; j < n; j++) s += a[x * n + j] * b[j]; c[x] = s;", r"load_strided4"),
     "words": ("pixels[x] = pixels[x].wzyx;", r"u32v_load\("),
     "narrow": ("bytes[x] = (bytes[x] + bytes[x + n]) / 2;", r"\A(?!.*i32v).*u16v"),
+    "prefetch": (
+        "c[(get_group_id(0) * 16 + get_local_id(1)) * n + get_local_id(0)] = a[y * n + x];",
+        r"OCL2C_PREFETCH",
+    ),
     "local-atomics": (
         "local int t[256]; t[get_local_id(0)] = 0; barrier(1); atomic_inc(&t[bytes[x]]); barrier(1); c[x] = t[n];",
         r"\A(?!.*atomic_add)",

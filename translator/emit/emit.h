@@ -10,6 +10,10 @@
  * "ocl2c_parameters_" or ends in "_launch", and no macro that outlives it. */
 void emit_kernels(const Module *module, FILE *out);
 
+/* Under --line-directives, a blank `#line` follows each function. This points each at its place in the finished file.
+ */
+const char *number_lines(Compilation *compilation, const char *source);
+
 /* OCL2C_KERNEL_SEES_GROUPS and OCL2C_KERNEL_PRINTS, where they hold. */
 unsigned kernel_flags(const Function *kernel);
 

@@ -298,7 +298,8 @@ Expression compute(Writer *writer, Node *node)
     const char *symbol = operator_of(writer, node);
     if (symbol)
         return binary(writer, node, symbol);
-    if (has_trait(node, READS | WRITES) || (node->type == POINTER && node->op != OP_SELECT && node->op != OP_GET))
+    if (has_trait(node, READS | WRITES) || node->op == OP_PREFETCH ||
+        (node->type == POINTER && node->op != OP_SELECT && node->op != OP_GET))
         return compute_with_memory(writer, node);
     switch (node->op) {
     case OP_CONSTANT: return constant(writer, node);

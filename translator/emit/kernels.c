@@ -29,6 +29,7 @@ static const char *const query_fields[QUERY_COUNT] = {
     [QUERY_GROUP_FIRST] = "first",
 };
 
+static const char back_to_c[] = "#line\n";
 static const char item_slots[] = "((group->size[0] * group->size[1] * group->size[2] + 63) / 64 * 64)";
 
 /* Read once, since any store might change the group for all the C compiler knows. */
@@ -186,7 +187,7 @@ static void write_function(Writer *writer, const Function *function, const char 
         write_line(writer, "return %s;", writer->layout.variables[function->result->id].name);
     writer->depth--;
     close_scope(writer, 0);
-    fputs("}\n\n", writer->out);
+    fprintf(writer->out, "}\n%s\n", writer->module->compilation->options.line_directives ? back_to_c : "");
 }
 
 static const char *assumptions_text(Writer *writer, unsigned assumptions)
@@ -286,6 +287,27 @@ void emit_kernels(const Module *module, FILE *out)
         if (rows[i])
             fprintf(out, "static const ocl2c_version ocl2c_versions_%s[] = {\n%s};\n\n",
                     module->functions.items[i]->name, rows[i]);
+}
+
+const char *number_lines(Compilation *compilation, const char *source)
+{
+    const char *path = compilation->options.output ? compilation->options.output : "-", *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    Text numbered = {0};
+    FILE *out = open_text(&numbered);
+    for (int line = 1; *source; line++) {
+        size_t length = strcspn(source, "\n");
+        length += source[length] != 0;
+        if (strncmp(source, back_to_c, strlen(back_to_c)) == 0) {
+            fprintf(out, "#line %d ", line + 1);
+            write_string_literal(out, name, strlen(name));
+            fputc('\n', out);
+        } else {
+            fwrite(source, 1, length, out);
+        }
+        source += length;
+    }
+    return close_text(&compilation->arena, &numbered);
 }
 
 /* A call that was too large to inline is taken to print, which costs only a flush. */

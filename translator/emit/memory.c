@@ -199,6 +199,8 @@ Expression compute_with_memory(Writer *writer, Node *node)
             vocabulary(writer, format(writer, "atomic_%s", atomic_names[node->atomic]), node->type, node->width);
         return call_with(writer, name, pointer_to(writer, node->operands[0], node->type).text, node, 1);
     }
+    case OP_PREFETCH:
+        return call_with(writer, "OCL2C_PREFETCH", any_pointer(writer, node->operands[0], false), node, 1);
     case OP_FENCE: return call_with(writer, "ocl2c_fence", NULL, node, 0);
     case OP_CALL: return call_with(writer, function_name(writer, node->callee), NULL, node, 0);
     case OP_CALL_C: return call_c(writer, node);

@@ -219,5 +219,5 @@ bool writes_memory(const Node *node)
 
 bool has_effect(const Node *node)
 {
-    return writes_memory(node) || node->is_volatile;
+    return writes_memory(node) || node->is_volatile || node->op == OP_PREFETCH;
 }

@@ -39,6 +39,7 @@ bool unroll_row_walks(Work *work);
 bool rebase_counters(Work *work);
 bool split_at_barriers(Work *work);
 bool move_whole_words(Work *work);
+bool prefetch_for_later_groups(Work *work);
 bool narrow_integers(Work *work);
 bool schedule_regions(Work *work);
 bool place_objects(Work *work);

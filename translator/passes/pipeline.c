@@ -61,6 +61,7 @@ static const Pass version_passes[] = {
     {"row-walks", unroll_row_walks, OPTIONAL | FOR_LANES},
     {"words", move_whole_words, OPTIONAL | FOR_LANES},
     {"narrow", narrow_integers, OPTIONAL | FOR_LANES},
+    {"prefetch", prefetch_for_later_groups, OPTIONAL | FOR_LANES},
     {"schedule", schedule_regions, 0},
     {"storage", place_objects, 0},
     {"vectorise", vectorise_regions, 0},

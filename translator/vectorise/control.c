@@ -172,6 +172,8 @@ static void widen_operation(Vectoriser *vectoriser, Node *node)
     bool is_access = node->op == OP_LOAD || node->op == OP_STORE;
     if (node->op == OP_SET)
         widen_assignment(vectoriser, node);
+    else if (node->op == OP_PREFETCH)
+        widen_prefetch(vectoriser, node);
     else if (!diverges(vectoriser, node))
         widen_value(vectoriser, node);
     else if (is_access && !node->is_volatile && diverges(vectoriser, node->operands[0]))

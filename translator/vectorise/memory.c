@@ -256,3 +256,14 @@ void widen_access(Vectoriser *vectoriser, Node *access)
         }
     }
 }
+
+/* A row's first lane stands for the rest, which lie next to it. */
+void widen_prefetch(Vectoriser *vectoriser, const Node *prefetch)
+{
+    if (lane_stride(vectoriser, prefetch->operands[0]).pattern != LINEAR)
+        return;
+    for (int row = 0; row < vectoriser->gang.rows; row++) {
+        Node *address = affine_of(vectoriser, prefetch->operands[0], row).base;
+        build_node(&vectoriser->builder, OP_PREFETCH, VOID, 1, &address);
+    }
+}

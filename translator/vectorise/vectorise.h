@@ -87,6 +87,7 @@ void test_bets(Vectoriser *vectoriser, Node *gang);
 
 /* memory.c */
 void widen_access(Vectoriser *vectoriser, Node *access);
+void widen_prefetch(Vectoriser *vectoriser, const Node *prefetch);
 
 /* lanes.c */
 void run_each_lane(Vectoriser *vectoriser, Node *node);
