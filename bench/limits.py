@@ -60,12 +60,15 @@ def blas(_peers: Peers) -> Iterator[Finding]:
 
 
 def bandwidth(_peers: Peers) -> Iterator[Finding]:
-    """Both kernels read all their arrays and write half of them, as the loop does on as many bytes."""
+    """Both kernels read all their arrays and write half of them, as the loop does on as many bytes.
+
+    Launches follow each other directly, as its passes do: restoring the arrays in between would upset the cache.
+    """
     for name, untouched_planes in [("saxpy", 0), ("fdtd", 1)]:
         work = CASES[name].workload()
         size = sum(value.nbytes for value in work.args if isinstance(value, np.ndarray))
         touched = float(np.prod(1 - untouched_planes / np.array(work.global_size)))
-        ours = 1.5e-9 * size * touched / kernel_seconds(name)
+        ours = 1.5e-9 * size * touched / min(probe("repeat", name) for _ in range(ROUNDS))
         plain = 1.5e-9 * size / baseline_seconds("stream", size // 8)
         yield Finding(f"{name}: {ours:.1f} GB/s, a STREAM-style loop {plain:.1f}", ours / plain, 0.9)
 

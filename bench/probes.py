@@ -1,6 +1,7 @@
 """Measurements of what a Python user waits for. Each runs in a process of its own and prints JSON.
 
 probes.py launch ocl2c|opencl          seconds for a launch of 64 work-items
+probes.py repeat KERNEL                seconds for the best of many launches on the same arrays
 probes.py first ocl2c|opencl KERNEL    seconds from source to first result, and the programs that were started
 probes.py blas N                       seconds for NumPy's product of two N x N matrices
 """
@@ -64,6 +65,11 @@ def launch_cost(runtime: str) -> float:
     return min(timeit.repeat(launch, number=1000, repeat=10)) / 1000
 
 
+def repeated_launch(name: str) -> float:
+    launch = on_ocl2c(CASES[name].workload())(CASES[name].source.read_text(), name)
+    return min(timeit.repeat(launch, number=1, repeat=200))
+
+
 def first_result(runtime: str, name: str) -> tuple[float, int]:
     build, source = RUNTIMES[runtime](CASES[name].workload()), CASES[name].source.read_text()
     events: list[str] = []
@@ -82,7 +88,12 @@ def blas_product(size: str) -> float:
     return seconds
 
 
-PROBES: dict[str, Callable[..., object]] = {"launch": launch_cost, "first": first_result, "blas": blas_product}
+PROBES: dict[str, Callable[..., object]] = {
+    "launch": launch_cost,
+    "repeat": repeated_launch,
+    "first": first_result,
+    "blas": blas_product,
+}
 
 if __name__ == "__main__":
     print(json.dumps(PROBES[sys.argv[1]](*sys.argv[2:])))

@@ -10,7 +10,8 @@
 
 enum {
     REGISTER_BYTES = 32,
-    LIGHT_WORK = 60,    /* instructions; the tail of such a region is quicker without masks */
+    TRIVIAL_WORK = 24,  /* instructions; the tail of such a region is quicker without masks */
+    LIGHT_WORK = 60,    /* likewise; such a region has no latency for a second vector to hide */
     HUGE_REGION = 1500, /* nodes; a second copy would cost the C compiler more than masks cost the kernel */
     MOST_UNROLLED_NODES = 700,
     MANY_SHUFFLED_ACCESSES = 16,
@@ -119,7 +120,7 @@ static Gang gang_for(const Work *work, const Cost *cost)
                  .vectors = (uint8_t)vectors_for(work, cost),
                  .rows = 1};
     gang.has_masked_tail =
-        cost->has_loop || cost->scalar > LIGHT_WORK || !is_enabled(work->compilation, "scalar-choice");
+        cost->has_loop || cost->scalar > TRIVIAL_WORK || !is_enabled(work->compilation, "scalar-choice");
     gang.is_always_masked = cost->nodes > HUGE_REGION;
     if (cost->shuffled_accesses > 2 * MANY_SHUFFLED_ACCESSES) /* whose masked forms are the slowest of all to compile */
         gang.has_masked_tail = gang.is_always_masked = false;

@@ -51,7 +51,7 @@ ROW_KERNEL(vectors)
     PUT(wide.sa + wide.sB + wide.hi.hi.odd.y);
     int3 three = (int3)(v.yz, 9);
     PUT(three.hi.x + three.even.y + as_int4(three).y);
-    PUT(as_int(as_uchar4(x * 0x01020304).wzyx) + as_short4((long)x << 20).y + as_int2(1.0 * x).y);
+    PUT(as_uint(as_uchar4(x * 0x01020304).wzyx) + as_short4((long)x << 20).y + as_int2(1.0 * x).y);
     PUT((convert_double2(v.xy) < 40.0).y >> 40);
     PUT(select(1, 2, x & 1) + 10 * select((int2)(1), (int2)(2), (int2)(x & 1, -x)).x);
     PUT(any(v - 50) + 2 * all(v - 90) + 4 * isnan((float2)(NAN)).x + 8 * isless(1.0f, (float)x));
