@@ -1,6 +1,8 @@
 /* The verdict, on made-up figures whose answer can be worked out by hand. */
 #include "bench/report.h"
 
+#include "../unit/suite.h"
+
 #include <check.h>
 #include <string.h>
 
@@ -99,11 +101,5 @@ int main(void)
     tcase_add_test(tests, noise_is_no_win);
     tcase_add_test(tests, great_noise_is_not_called_level);
     tcase_add_test(tests, a_wrong_result_is_no_win);
-    Suite *suite = suite_create("verdict");
-    suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures != 0;
+    return run_suite("verdict", tests);
 }

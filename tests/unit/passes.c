@@ -4,6 +4,8 @@
 #include "analysis/strides.h"
 #include "ir/constant.h"
 
+#include "suite.h"
+
 #include <check.h>
 
 enum { EXPRESSIONS = 2000, OPERATIONS = 10, INPUTS = 12, PARAMETERS = 3 };
@@ -194,11 +196,5 @@ int main(void)
     tcase_add_test(tests, rewrites_keep_values_and_ranges_hold_them);
     tcase_add_test(tests, a_counter_varies_only_if_it_outlives_a_divergent_loop);
     tcase_add_test(tests, an_index_that_may_wrap_is_guarded);
-    Suite *suite = suite_create("passes");
-    suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures != 0;
+    return run_suite("passes", tests);
 }

@@ -1,6 +1,8 @@
 /* ocl2c_launch, driven by kernels written in C. */
 #include <ocl2c/kernel.h>
 
+#include "suite.h"
+
 #include <check.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -421,11 +423,5 @@ int main(void)
     tcase_add_test(tests, several_threads_may_launch_at_once);
     tcase_add_test(tests, both_sides_of_a_fork_may_launch);
 
-    Suite *suite = suite_create("runtime");
-    suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures != 0;
+    return run_suite("runtime", tests);
 }

@@ -185,6 +185,21 @@ Node *owner_of(const Node *node)
     return node->parent ? node->parent->owner : NULL;
 }
 
+bool is_in_loop(const Node *node)
+{
+    for (node = owner_of(node); node; node = owner_of(node))
+        if (node->op == OP_LOOP)
+            return true;
+    return false;
+}
+
+void order_dimensions(const Function *kernel, int order[3])
+{
+    order[2] = kernel->lane_dimension;
+    order[1] = kernel->row_dimension >= 0 ? kernel->row_dimension : (order[2] + 1) % 3;
+    order[0] = 3 - order[1] - order[2];
+}
+
 int id_dimension(const Node *node)
 {
     bool is_id = node->op == OP_QUERY && (node->query == QUERY_GLOBAL_ID || node->query == QUERY_LOCAL_ID ||

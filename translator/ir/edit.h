@@ -36,6 +36,9 @@ bool ends_in_break(const Block *block);
 Node *exit_target(const Node *node);
 /* The nearest LOOP, REGION, IF or BLOCK around `node`, or NULL. */
 Node *owner_of(const Node *node);
+bool is_in_loop(const Node *node);
+/* A kernel's dimensions as its loops over work-items nest, outermost first. Lanes run along the last. */
+void order_dimensions(const Function *kernel, int order[3]);
 /* The dimension along which `node` counts work-items, or -1 if it is no id. */
 int id_dimension(const Node *node);
 /* Whether its value depends on its operands alone. An id does not, and a call may. */

@@ -23,10 +23,8 @@ Variable *add_cut_variable(Cut *cut, const char *name, Scalar type, bool is_unif
 
 Node *build_item_slot(Builder *builder, Dimensions used)
 {
-    const Function *function = builder->function;
-    int lanes = function->lane_dimension,
-        rows = function->row_dimension >= 0 ? function->row_dimension : (lanes + 1) % 3;
-    const int order[3] = {3 - lanes - rows, rows, lanes};
+    int order[3];
+    order_dimensions(builder->function, order);
     Node *slot = NULL;
     for (int i = 0; i < 3; i++) {
         if (!(used >> order[i] & 1))
@@ -212,14 +210,6 @@ static void carry_through(VariableCarrier *carrier, Node *region, bool has_parki
         crossing->own = NULL;
         crossing->first_set = NULL;
     }
-}
-
-static bool is_in_loop(const Node *node)
-{
-    for (node = owner_of(node); node; node = owner_of(node))
-        if (node->op == OP_LOOP)
-            return true;
-    return false;
 }
 
 void carry_variables(Cut *cut, bool has_parking)

@@ -62,10 +62,7 @@ bool prefetch_for_later_groups(Work *work)
     }
     bool changed = false;
     for (int i = 0; i < accesses.count; i++) {
-        const Node *around = owner_of(accesses.items[i]);
-        while (around && around->op != OP_LOOP)
-            around = owner_of(around);
-        if (around) /* by the time the loop ends, the lines would be gone again */
+        if (is_in_loop(accesses.items[i])) /* by the time the loop ends, the lines would be gone again */
             continue;
         Builder builder = builder_before(work->arena, function, accesses.items[i]);
         Node *later = for_later_group(&builder, accesses.items[i]->operands[0], DEEPEST_ADDRESS);

@@ -199,9 +199,8 @@ bool vectorise_regions(Work *work)
 {
     Function *function = work->function;
     Vectoriser vectoriser = start_vectoriser(work, function, function->lane_dimension);
-    int lanes = function->lane_dimension,
-        rows = function->row_dimension >= 0 ? function->row_dimension : (lanes + 1) % 3;
-    const int outer[2] = {3 - lanes - rows, rows};
+    int order[3];
+    order_dimensions(function, order);
     NodeList regions = {0};
     FOR_EACH_NESTED (node, &function->body)
         if (node->op == OP_REGION)
@@ -209,7 +208,7 @@ bool vectorise_regions(Work *work)
     for (int i = 0; i < regions.count; i++) {
         vectoriser.region = regions.items[i];
         vectoriser.builder = builder_before(work->arena, function, regions.items[i]);
-        sweep_dimensions(&vectoriser, outer, COUNT_OF(outer));
+        sweep_dimensions(&vectoriser, order, COUNT_OF(order) - 1);
         remove_node(regions.items[i]);
     }
     return true;
