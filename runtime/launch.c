@@ -36,7 +36,7 @@ static bool ocl2c_groups_are_few(const ocl2c_group *group)
     return true;
 }
 
-static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job, const ocl2c_range *range)
+static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job)
 {
     const ocl2c_version *version = job->kernel->versions;
     const ocl2c_version *last = version + job->kernel->version_count - 1;
@@ -45,7 +45,7 @@ static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job, const ocl
     unsigned facts = ocl2c_ids_are_small(&job->group) ? OCL2C_ASSUMES_SMALL_IDS : 0;
     if (ocl2c_groups_are_few(&job->group))
         facts |= OCL2C_ASSUMES_FEW_GROUPS;
-    if (range->disjoint || ocl2c_arguments_are_disjoint(job))
+    if (job->group.disjoint)
         facts |= OCL2C_ASSUMES_DISJOINT;
     while (version != last && ((version->assumptions & ~facts) || !ocl2c_cpu_runs(version->cpu)))
         version++;
@@ -61,7 +61,8 @@ static ocl2c_status ocl2c_plan_job(ocl2c_job *job, const ocl2c_range *range)
     bool sees_groups = job->kernel->flags & OCL2C_KERNEL_SEES_GROUPS;
     if (sees_groups)
         ocl2c_shape_groups(job);
-    job->version = ocl2c_choose_version(job, range);
+    job->group.disjoint = range->disjoint || ocl2c_arguments_are_disjoint(job);
+    job->version = ocl2c_choose_version(job);
     job->threads = ocl2c_choose_threads(job, range->threads);
     if (!sees_groups)
         ocl2c_shape_groups(job);

@@ -58,6 +58,7 @@ typedef struct ocl2c_group {
     size_t local_bytes;
     unsigned char *private_memory;
     size_t private_bytes;
+    int disjoint; /* nonzero if OCL2C_ASSUMES_DISJOINT holds */
     /* Fails the launch with OCL2C_CHECK_FAILED. The first message stands, and no more work-groups start. */
     void (*report)(const struct ocl2c_group *group, const char *format, ...);
     void *launch; /* the runtime's own */

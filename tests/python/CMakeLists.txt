@@ -4,6 +4,7 @@ endif()
 
 ocl2c_add_pytest(python.arguments test_arguments.py)
 ocl2c_add_pytest(python.images test_images.py)
+ocl2c_add_pytest(python.overlaps test_overlaps.py)
 foreach(name IN ITEMS build processes samples install)
     ocl2c_add_pytest(python.${name} test_${name}.py UNSANITIZED)
 endforeach()

@@ -197,6 +197,7 @@ def share_tile(scope, ids):
     if kind == "uint":
         forms += ["local uint *const tile = scratch;", "global uint *const tile = board + group * members;"]
     ids.append(("tile", rng.choice(forms) + "\ntile[me] = me * 3;"))
+    scope.values.append(Value("index", "(min((int)get_group_id(0), 15) * total + item)", weight=3))
     scope.values.append(Value(kind, "tile[me]", writable=True, weight=4))
 
 
@@ -229,6 +230,15 @@ def dense_scope(rng, dimensions):
     return scope
 
 
+def streaming_scope(rng, dimensions):
+    """For kernels whose work-items may run twice, and whose loads may overtake their stores."""
+    scope = general_scope(rng, dimensions, False)
+    twin, scope.effects = memory.streaming_outputs(rng)
+    scope.values = [value for value in scope.values if not value.writable and "twin" not in value.text] + twin
+    scope.growth.weights = {statements.effect: 10, statements.assign: 2, statements.loop: 2, memory.search: 1}
+    return scope
+
+
 def narrow_scope(rng, dimensions):
     weights = {statements.assign: 8, statements.declare: 2, statements.branch: 2, statements.loop: 1}
     guards = [value for value in id_values(rng, dimensions, False) if value.kind in ("guard", "bool")]
@@ -244,6 +254,8 @@ def grow_body(scope):
         body.append(memory.guard(scope))
     elif not scope.is_converged and rng.random() < 0.25:
         body.append(scope.statement(rng.choice(["if ($guard) return;", "if (!($guard && $guard)) return;"])))
+    if not growth.is_narrow and rng.random() < 0.15:  # costly work on a load that the whole launch shares
+        body.append(statements.declare(scope, "uint", "4000000000u / (uints[rounds] | 1)"))
     body += [statements.declare(scope) for _ in range(rng.randint(1, 3))]
     body += [
         statements.declare(scope, value.kind, value.text)
@@ -263,9 +275,9 @@ def grow_body(scope):
 def grow_kernel(seed):
     rng = random.Random(seed)
     takes_any_offset = rng.random() < 0.2
-    theme = rng.choices(["general", "barriers", "dense", "narrow"], [10, 5, 3, 2])[0]
+    theme = rng.choices(["general", "barriers", "dense", "narrow", "streaming"], [10, 5, 3, 2, 2])[0]
     dimensions = rng.choice([1, 2, 2, 2, 3] if theme == "dense" else [1, 1, 1, 2, 2, 3])
-    special = {"dense": dense_scope, "narrow": narrow_scope}.get(theme)
+    special = {"dense": dense_scope, "narrow": narrow_scope, "streaming": streaming_scope}.get(theme)
     scope = special(rng, dimensions) if special else general_scope(rng, dimensions, theme == "barriers")
     ids, helpers = id_declarations(rng, dimensions, takes_any_offset), []
     if theme == "barriers":

@@ -114,6 +114,15 @@ def output_values(rng):
     return values, effects
 
 
+def streaming_outputs(rng):
+    """Stores to places that are never read, unless through `twin`."""
+    places = {"uint": "out", "float": "out_floats", "uchar": "out_bytes", "short": "out_shorts"}
+    effects = [f"{name}[{slot}item] = ${kind};" for kind, name in places.items() for slot in ("", "total + ")]
+    reads_twin = rng.random() < 0.6
+    effects += ["out[item] = twin[item]`shift0` * 3 + $uint;", "hash += twin[item]`shift0`;"] * 2 * reads_twin
+    return [Value("uint", "twin[item]`shift0`", weight=9)] * reads_twin, effects
+
+
 def tangle(rng, name, kind):
     """Loads and stores of neighbouring elements in any order, under two spellings of their addresses."""
     places = [
@@ -214,4 +223,23 @@ def walk_pointer(scope):
     return scope.statement(*pieces, depends=scope.some_dependence(), depth=0, declares=[name])
 
 
-MAKERS = {guard: 1, walk: 1.5, walk_pointer: 0.4}
+def search(scope):
+    """A loop that each work-item leaves at its own count, which is read afterwards."""
+    if not scope.dimensions or scope.loops >= 2:
+        return None
+    rng, name = scope.rng, scope.name("s")
+    start, test, step = rng.choice([("0", "@ < 15", "@++"), ("$step", "@ > 0", "@--"), ("$slot", "@ < 13", "@ += 3")])
+    index = rng.choice(["item + @", "@ * total + item", "@", "item * 16 + @"])
+    stop = rng.choice([f"bytes[{index}] < 40", f"ints[{index}] == 2", f"floats[{index}] > $float"])
+    heads = [f"while ({test} && !({stop})) {{\n", f"for (;;) {{\nif (!({test}) || {stop}) break;\n"]
+    counter = Value("step", name, ANY, weight=8)
+    inner = scope.inner([counter], exits=exits_inside(scope, name, ("break",), False), loops=3, is_converged=False)
+    inner.exits = [way for way in inner.exits if not way.text.startswith("continue")]
+    body = [grow_block(inner, 1)] if rng.random() < 0.4 else []
+    head, tail = f"int @ = {start};\n{rng.choice(heads)}", f"{step};\n}}\nhash = hash * 31 + @;"
+    made = scope.statement(head.replace("@", name), *body, tail.replace("@", name), depth=0, declares=[name])
+    scope.values.append(counter)
+    return made
+
+
+MAKERS = {search: 0.6, guard: 1, walk: 1.5, walk_pointer: 0.4}

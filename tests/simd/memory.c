@@ -32,6 +32,24 @@ static unsigned char *guarded_page(void)
     return page;
 }
 
+/* Puts the active lanes' runs against one end of the page. */
+__attribute__((noinline)) static void place_trial(int scale, bool is_at_end)
+{
+    int64_t lowest = INT32_MAX, highest = INT32_MIN;
+    FOR_LANES (lane) {
+        if (trial.mask[lane]) {
+            lowest = OCL2C_MIN(lowest, trial.index[lane] * scale);
+            highest = OCL2C_MAX(highest, trial.index[lane] * scale + (int64_t)(trial.count * trial.element_bytes));
+        }
+    }
+    uintptr_t page = (uintptr_t)guarded_page();
+    trial.base = lowest > highest ? page - 4096 : is_at_end ? page + PAGE_BYTES - highest : page - lowest;
+    FOR_LANES (lane)
+        trial.address[lane] = (int64_t)trial.base + (int64_t)trial.index[lane] * scale;
+    trial.nearby = guarded_page() + (is_at_end ? PAGE_BYTES - NEARBY_BYTES : 0);
+    memcpy(trial.before, trial.nearby, NEARBY_BYTES);
+}
+
 /* Lays out runs at `scale` times each lane's number, or else times a random index, with repeats. */
 __attribute__((noinline)) static void start_trial(size_t element_bytes, size_t count, int scale, bool is_random,
                                                   bool is_masked)
@@ -39,22 +57,11 @@ __attribute__((noinline)) static void start_trial(size_t element_bytes, size_t c
     trial.element_bytes = element_bytes;
     trial.count = count;
     fill_mask(&trial.mask);
-    int64_t lowest = INT32_MAX, highest = INT32_MIN;
     FOR_LANES (lane) {
         trial.mask[lane] |= is_masked ? 0 : -1;
         trial.index[lane] = !is_random ? lane : trial.mask[lane] ? (int)(random_bits() % 99) - 49 : (int)random_bits();
-        if (trial.mask[lane]) {
-            lowest = OCL2C_MIN(lowest, trial.index[lane] * scale);
-            highest = OCL2C_MAX(highest, trial.index[lane] * scale + (int64_t)(count * element_bytes));
-        }
     }
-    bool is_at_end = random_bits() % 2;
-    uintptr_t page = (uintptr_t)guarded_page();
-    trial.base = lowest > highest ? page - 4096 : is_at_end ? page + PAGE_BYTES - highest : page - lowest;
-    FOR_LANES (lane)
-        trial.address[lane] = (int64_t)trial.base + (int64_t)trial.index[lane] * scale;
-    trial.nearby = guarded_page() + (is_at_end ? PAGE_BYTES - NEARBY_BYTES : 0);
-    memcpy(trial.before, trial.nearby, NEARBY_BYTES);
+    place_trial(scale, random_bits() % 2);
 }
 
 /* Loads must have found what a store of their result would leave. */
@@ -143,7 +150,26 @@ __attribute__((noinline)) static bool lanes_match(const void *fields)
         } \
     }
 
+#define FIRST_LANES(T) \
+    OCL2C_DEFINE(load_first, T, v) \
+    OCL2C_DEFINE(store_first, T, v) \
+    TEST(T##_first_lanes) \
+    { \
+        for (int count = 1; count <= LANES + 2; count++) { \
+            start_trial(sizeof(T), 1, SIZE(T), false, false); \
+            FOR_LANES (lane) \
+                trial.mask[lane] = lane < count ? -1 : 0; \
+            place_trial(SIZE(T), true); \
+            T##v loaded = T##v_load_first(BASE, count); \
+            EXPECT(lanes_match(&loaded)); \
+            RANDOM(T, value); \
+            T##v_store_first(BASE, count, value); \
+            EXPECT(memory_matches(&value)); \
+        } \
+    }
+
 #define MEMORY_TESTS(T) \
+    FIRST_LANES(T) \
     DEFINE_TWINS(T, load, store) \
     ACCESS(T, load, store, 1, CONTIGUOUS, dense, SIZE(T)) \
     RUN_TESTS(T, 1, , ) \

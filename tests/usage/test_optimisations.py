@@ -23,6 +23,8 @@ GAINS = {
     "bounds": ("if (x >= n || y < 2) return; c[y * n + x] = 1;", r"i64_min\(local_size_x, .*n - group_first_x"),
     "hoist": ("c[x] = a[x] * exp(n * 0.5f);", r"\A(?!.*for \(.*exp_f32).*exp_f32"),
     "registers": ("for (int j = 0; j < n; j++) c[x] += a[j];", r"c_held"),
+    "late-stores": ("a[x] += b[x]; c[x] += b[x + 1]; counts[x]++;", r"\A(?!.*v_store\(&a.*v_load\(&c).*_disjoint"),
+    "searches": ("int j = 0; while (j < n && a[x + j] != b[j]) j++; c[x] = j;", r"f32v_load_masked.*j_now"),
     "interchange": (MATRIX_PRODUCT, r"b_panel\["),
     "rebase": (
         "local float t[64]; global float *p = a + x;"
@@ -51,6 +53,7 @@ GAINS = {
     "runs": ("vstore4(vload4(x, a).wzyx, x, c);", r"store_strided4"),
     "contiguity-tests": (CLAMPED, r"f32v_load\(&a"),
     "bets": ("if (x == 0 || x == n) return; c[x] = a[x];", r"OCL2C_LIKELY.*f32v_load\(&a"),
+    "step-back": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"local_x = last_gang"),
     "joint-atomics": ("c[atomic_inc(counts)] = a[x];", r"prefix_sum"),
 }
 

@@ -2,9 +2,18 @@
 
 #include "analysis/loops.h"
 #include "analysis/sum.h"
+#include "ir/constant.h"
 #include "ir/edit.h"
 
-enum { USUAL_TRIPS = 16, LARGEST_MEASURED_LOOP = 2000 };
+#include <stdlib.h>
+
+enum {
+    USUAL_TRIPS = 16,
+    LARGEST_MEASURED_LOOP = 2000,
+    LINE_BYTES = 64,
+    LOAD_LATENCY = 16, /* as the instructions that could have run meanwhile */
+    MOST_CHAIN_VISITS = 64,
+};
 static const double heaviest_weight = 1e9;
 
 typedef struct Estimator {
@@ -16,7 +25,7 @@ typedef struct Estimator {
 
 typedef struct Context {
     double scalar, vector; /* weights */
-    bool is_masked, in_loop;
+    bool is_masked, in_loop, counts_by_one;
     const Node *counter; /* of the innermost loop, if it is counted */
 } Context;
 
@@ -39,6 +48,13 @@ Reach reach_of(const Strides *strides, const Node *access)
     if (has_step(stride, scalar_bytes(accessed_type(access))))
         return REACH_CONTIGUOUS;
     return stride.pattern == LINEAR ? REACH_STRIDED : REACH_SCATTERED;
+}
+
+bool is_costly(const Node *node)
+{
+    bool divides =
+        (node->op == OP_DIV || node->op == OP_REM) && (is_float(node->type) || node->operands[1]->op != OP_CONSTANT);
+    return divides || node->op == OP_SQRT || node->op == OP_RSQRT || node->op == OP_CALL_MATH || node->op == OP_CALL;
 }
 
 static double instructions(const Node *node)
@@ -80,6 +96,10 @@ static void add_access(Estimator *estimator, const Node *access, Context context
         cost->walks_rows |= reach == REACH_STRIDED;
         cost->stores_rows |= access->op == OP_STORE && walks_with(estimator->function, access, context.counter);
     }
+    if (reach == REACH_STRIDED && (stride.is_symbolic || llabs(stride.step) > LINE_BYTES) &&
+        accessed_space(estimator->function, access) == SPACE_GLOBAL &&
+        !(context.counts_by_one && walks_with(estimator->function, access, context.counter)))
+        cost->far_accesses += context.vector / together;
     cost->loads_runs |=
         reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && run && run->length == LONGEST_RUN;
     cost->by_bytes[bytes] += context.vector;
@@ -99,7 +119,6 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
 {
     Cost *cost = &estimator->cost;
     double count = instructions(node);
-    bool is_access = node->op == OP_LOAD || node->op == OP_STORE;
     bool adds_to_counter = node->op == OP_ATOMIC && node->atomic <= ATOMIC_SUB &&
                            stride_of(estimator->strides, node->operands[0]).pattern == UNIFORM;
     bool may_wait = (node->op == OP_ATOMIC && node->atomic >= ATOMIC_EXCHANGE) ||
@@ -111,9 +130,9 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
     if (node->op == OP_SET) {
         cost->per_vector += stride_of(estimator->strides, node).pattern == UNIFORM ? 0 : context.vector;
     } else if (stride_of(estimator->strides, node).pattern == UNIFORM || adds_to_counter ||
-               (!is_access && stride_of(estimator->strides, node).pattern == LINEAR)) {
+               (!is_access(node) && stride_of(estimator->strides, node).pattern == LINEAR)) {
         cost->per_vector += count * context.vector;
-    } else if (is_access) {
+    } else if (is_access(node)) {
         add_access(estimator, node, context);
     } else if (counts_work_items(node) || node->op == OP_CALL_MATH) {
         cost->per_lane += (count + 3) * context.vector;
@@ -136,6 +155,30 @@ static int carried_vectors(const Estimator *estimator, const Node *loop)
     return count;
 }
 
+/* The most loads on a path from a read of `variable` to `value`, or -1 if there is no path. */
+static int loads_between(const Variable *variable, const Node *value, int *visits)
+{
+    if (value->op == OP_GET && value->variable == variable)
+        return 0;
+    int most = -1;
+    for (int i = 0; i < value->operand_count && ++*visits < MOST_CHAIN_VISITS; i++) {
+        int loads = loads_between(variable, value->operands[i], visits);
+        most = loads > most ? loads : most;
+    }
+    return most + (most >= 0 && value->op == OP_LOAD);
+}
+
+/* As in a walk down a tree, where one work-item alone can only wait for each load. */
+static int chained_loads(const Node *loop)
+{
+    int most = 0;
+    FOR_EACH_NODE (node, loop->body) {
+        int visits = 0, loads = node->op == OP_SET ? loads_between(node->variable, node->operands[0], &visits) : 0;
+        most = loads > most ? loads : most;
+    }
+    return most;
+}
+
 static void add_block(Estimator *estimator, const Block *block, Context context);
 
 static void add_loop(Estimator *estimator, Node *loop, Context context)
@@ -144,6 +187,7 @@ static void add_loop(Estimator *estimator, Node *loop, Context context)
     CountedLoop counted;
     bool is_small = count_nodes(loop->body) <= LARGEST_MEASURED_LOOP;
     context.counter = is_small && match_counted_loop(loop, &counted) ? counted.read : NULL;
+    context.counts_by_one = context.counter && counted.step && is_constant(counted.step, 1);
     int trips = context.counter ? constant_trips(&counted, 256) : -1;
     cost->has_loop = context.in_loop = true;
     cost->has_open_loop |= trips < 0;
@@ -152,12 +196,24 @@ static void add_loop(Estimator *estimator, Node *loop, Context context)
         context.vector *= trips < 0 ? USUAL_TRIPS : trips;
     }
     if (stride_of(estimator->strides, loop).pattern != UNIFORM) { /* it runs as long as its slowest lane */
-        context.vector *= 1.5;
+        bool ends_together = context.counter && counted.limit && !counted.has_other_exits &&
+                             stride_of(estimator->strides, counted.read).pattern == LINEAR &&
+                             stride_of(estimator->strides, counted.limit).pattern != VARYING;
+        context.vector *= ends_together ? 1 : 1.5;
         context.is_masked = cost->has_divergent_loop = true;
     }
     if (!contains_op(loop->body, OP_LOOP) && carried_vectors(estimator, loop) > cost->carried)
         cost->carried = carried_vectors(estimator, loop);
+    double least = cost->scalar + context.scalar * LOAD_LATENCY * chained_loads(loop);
     add_block(estimator, loop->body, context);
+    cost->scalar = cost->scalar > least ? cost->scalar : least;
+}
+
+/* `y == 0` */
+static bool picks_one_id(const Node *condition)
+{
+    const Node *side = condition->op == OP_EQ ? condition->operands[0] : condition;
+    return side != condition && id_dimension(side->op == OP_CONVERT ? side->operands[0] : side) >= 0;
 }
 
 static void add_branch(Estimator *estimator, const Node *branch, Context context)
@@ -171,7 +227,12 @@ static void add_branch(Estimator *estimator, const Node *branch, Context context
     context.scalar *= 0.6;
     context.vector *= is_varying ? 0.9 : 0.6;
     context.is_masked |= is_varying;
-    add_block(estimator, branch->body, context);
+    Context taken = context;
+    if (picks_one_id(branch->operands[0])) {
+        taken.scalar *= 0.1;
+        taken.vector *= is_varying ? 0.3 : 0.1;
+    }
+    add_block(estimator, branch->body, taken);
     add_block(estimator, branch->otherwise, context);
 }
 

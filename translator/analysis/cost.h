@@ -14,6 +14,7 @@ typedef struct Cost {
     double by_bytes[9];           /* vector operations, by the size of their elements */
     double variables_by_bytes[9]; /* reads of vector variables, likewise */
     double shared_by_rows;        /* vector loads that neighbouring rows of work-items have in common */
+    double far_accesses;          /* that take each lane to a line of a buffer which no later round returns to */
     int nodes;
     int shuffled_accesses; /* not weighted: each is slow to compile */
     int carried;           /* the most vectors that go round an innermost loop */
@@ -23,6 +24,8 @@ typedef struct Cost {
     const Node *spin; /* an access in a loop that may wait for another work-item */
 } Cost;
 
+/* A division, a root or a call. */
+bool is_costly(const Node *node);
 /* How the lanes of a LOAD or STORE lie in memory. */
 Reach reach_of(const Strides *strides, const Node *access);
 Cost estimate_cost(const Function *function, const Strides *strides, Run *const *runs, const Block *block);

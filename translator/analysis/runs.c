@@ -20,7 +20,7 @@ typedef struct Finder {
 
 static bool is_scattered(const Finder *finder, const Node *node)
 {
-    if ((node->op != OP_LOAD && node->op != OP_STORE) || node->is_volatile || finder->runs[node->id])
+    if (!is_access(node) || node->is_volatile || finder->runs[node->id])
         return false;
     Stride stride = stride_of(finder->strides, node->operands[0]);
     return stride.pattern != UNIFORM && !has_step(stride, 0) && !has_step(stride, scalar_bytes(accessed_type(node))) &&

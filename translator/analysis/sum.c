@@ -169,17 +169,24 @@ static bool roots_may_overlap(const Function *function, const Node *a, const Nod
     return !first->is_restrict && !second->is_restrict && !(function->assumptions & OCL2C_ASSUMES_DISJOINT);
 }
 
-bool may_overlap(const Function *function, const Node *a, const Node *b)
+bool may_share_memory(const Function *function, const Node *a, const Node *b)
 {
-    if ((a->op != OP_LOAD && a->op != OP_STORE) || (b->op != OP_LOAD && b->op != OP_STORE))
+    if (!is_access(a) || !is_access(b))
         return true;
     Space first = accessed_space(function, a), second = accessed_space(function, b);
     if (first == SPACE_CONSTANT || second == SPACE_CONSTANT ||
         (first != second && first != SPACE_GENERIC && second != SPACE_GENERIC))
         return false;
     const Node *first_root = root_of(a->operands[0]), *second_root = root_of(b->operands[0]);
-    if (!same_root(first_root, second_root))
-        return roots_may_overlap(function, first_root, second_root);
+    return same_root(first_root, second_root) || roots_may_overlap(function, first_root, second_root);
+}
+
+bool may_overlap(const Function *function, const Node *a, const Node *b)
+{
+    if (!may_share_memory(function, a, b))
+        return false;
+    if (!is_access(a) || !is_access(b) || !same_root(root_of(a->operands[0]), root_of(b->operands[0])))
+        return true;
     Sum here = sum_of_address(function, a->operands[0]), there = sum_of_address(function, b->operands[0]);
     return !same_terms(&here, &there) || (here.constant < there.constant + scalar_bytes(accessed_type(b)) &&
                                           there.constant < here.constant + scalar_bytes(accessed_type(a)));

@@ -35,7 +35,9 @@ Node *root_of(Node *pointer);
 Object *private_object(Node *value);
 /* The space of a LOAD, STORE or ATOMIC, with SPACE_GENERIC resolved where its root tells. */
 Space accessed_space(const Function *function, const Node *access);
-/* Whether two nodes that read or write may touch the same byte in one work-item. */
+/* Whether two nodes that read or write may touch the same buffer or object... */
+bool may_share_memory(const Function *function, const Node *a, const Node *b);
+/* ...or even the same byte, in one work-item. */
 bool may_overlap(const Function *function, const Node *a, const Node *b);
 /* Whether a node inside `block` may write what `access` touches. */
 bool may_be_written(const Function *function, const Node *access, const Block *block);

@@ -1,6 +1,7 @@
 /* Arithmetic as C expressions: an operator where C means the same, else a function of the vocabulary. */
 #include "emit/writer.h"
 
+#include "analysis/loops.h"
 #include "analysis/range.h"
 #include "ir/constant.h"
 
@@ -92,12 +93,22 @@ static Expression call(Writer *writer, const char *function, int count, Node *co
     return primary(format(writer, "%s(%s)", function, list));
 }
 
+/* `div_by` first finds a reciprocal, which pays only if the C compiler can do that outside the loop. */
+static bool has_steady_divisor(const Node *node)
+{
+    if (!is_integer(node->type) || (node->op != OP_DIV && node->op != OP_REM))
+        return false;
+    const Node *loop = owner_of(node);
+    while (loop && loop->op != OP_LOOP)
+        loop = owner_of(loop);
+    return !loop || scalar_bytes(node->type) == 8 || is_invariant(node->operands[1], loop);
+}
+
 static Expression call_vocabulary(Writer *writer, Node *node)
 {
     const Node *typed =
         has_trait(node, COMPARES) || (!is_vector(node) && node->operand_count) ? node->operands[0] : node;
-    bool has_scalar_form = node->op == OP_SHL || node->op == OP_SHR ||
-                           (is_integer(node->type) && (node->op == OP_DIV || node->op == OP_REM));
+    bool has_scalar_form = node->op == OP_SHL || node->op == OP_SHR || (is_vector(node) && has_steady_divisor(node));
     Node *scalar = has_scalar_form ? splat_operand(writer, node->operands[1]) : NULL;
     const char *name = format(writer, "%s%s", op_info[node->op].name, scalar ? "_by" : "");
     return call(writer, vocabulary(writer, name, typed->type, typed->width), node->operand_count,

@@ -141,13 +141,11 @@ static Expression call_with(Writer *writer, const char *function, const char *fi
 static Expression vector_access(Writer *writer, const Node *node)
 {
     static const char *const names[][2] = {
-        [ACCESS_CONTIGUOUS] = {"load", "store"},
-        [ACCESS_BLENDED] = {"load", "store_blended"},
-        [ACCESS_STRIDED] = {"load_strided", "store_strided"},
-        [ACCESS_INDEXED] = {"gather", "scatter"},
-        [ACCESS_INDEXED64] = {"gather64", "scatter64"},
+        [ACCESS_CONTIGUOUS] = {"load", "store"},        [ACCESS_BLENDED] = {"load", "store_blended"},
+        [ACCESS_FIRST] = {"load_first", "store_first"}, [ACCESS_STRIDED] = {"load_strided", "store_strided"},
+        [ACCESS_INDEXED] = {"gather", "scatter"},       [ACCESS_INDEXED64] = {"gather64", "scatter64"},
     };
-    bool stores = node->op == OP_VECTOR_STORE, has_spread = node->access >= ACCESS_STRIDED;
+    bool stores = node->op == OP_VECTOR_STORE, has_spread = node->access >= ACCESS_FIRST;
     const char *run =
         node->fields > 1 ? format(writer, "%s%d", node->access == ACCESS_INDEXED64 ? "_" : "", node->fields) : "";
     const char *name = format(writer, "%s%s%s", names[node->access][stores], run,

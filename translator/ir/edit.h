@@ -61,6 +61,11 @@ static inline bool same_width(Width a, Width b)
     return a.lane_bytes == b.lane_bytes && a.most_lanes == b.most_lanes;
 }
 
+static inline bool is_access(const Node *node)
+{
+    return node->op == OP_LOAD || node->op == OP_STORE;
+}
+
 static inline bool assigns_variable(const Node *node)
 {
     return node->op == OP_SET || node->op == OP_SET_LANE;

@@ -48,6 +48,7 @@ typedef enum Query {
     QUERY_PRIVATE_BYTES,
     /* Made by passes. */
     QUERY_GLOBAL_INDEX, /* the global id less the offset */
+    QUERY_DISJOINT,     /* nonzero if OCL2C_ASSUMES_DISJOINT holds for the launch */
     QUERY_ITEM_SLOTS,   /* the length of an array with an element for each work-item of the group */
     QUERY_GANG_SLOT,    /* a work-item's place in its gang */
     QUERY_GANG_SLOTS,
@@ -70,6 +71,7 @@ typedef enum Atomic {
 typedef enum Access {
     ACCESS_CONTIGUOUS,
     ACCESS_BLENDED,   /* contiguous, and a masked store may rewrite the lanes that it skips */
+    ACCESS_FIRST,     /* contiguous, and only a number of lanes from the first on */
     ACCESS_STRIDED,   /* a number of bytes apart */
     ACCESS_INDEXED,   /* at I32 indices times `scale` */
     ACCESS_INDEXED64, /* at I64 byte offsets */

@@ -26,6 +26,7 @@ const char *const query_names[QUERY_COUNT] = {
     [QUERY_PRIVATE_MEMORY] = "private_memory",
     [QUERY_PRIVATE_BYTES] = "private_bytes",
     [QUERY_GLOBAL_INDEX] = "global_index",
+    [QUERY_DISJOINT] = "disjoint",
     [QUERY_ITEM_SLOTS] = "item_slots",
     [QUERY_GANG_SLOT] = "gang_slot",
     [QUERY_GANG_SLOTS] = "gang_slots",

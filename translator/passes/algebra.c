@@ -140,6 +140,19 @@ static Node *rewrite_comparison(Builder *builder, const Node *node)
     return may_hold && may_fail ? NULL : build_bits(builder, BOOL, may_hold);
 }
 
+/* `i += get_local_size(0)` widens `i` and cuts the sum back. Added in its own type, `i` keeps its stride. */
+static Node *add_without_widening(Builder *builder, const Node *cut)
+{
+    const Node *sum = cut->operands[0];
+    if (sum->op != OP_ADD || !is_integer(sum->type) || !is_integer(cut->type) || is_vector(cut) ||
+        scalar_bytes(cut->type) != 4 || scalar_bytes(sum->type) != 8 || sum->operands[0]->op != OP_CONVERT)
+        return NULL;
+    Node *counter = sum->operands[0]->operands[0];
+    if (counter->op != OP_GET || counter->type != cut->type)
+        return NULL;
+    return build_binary(builder, OP_ADD, counter, build_convert(builder, cut->type, sum->operands[1]));
+}
+
 static Node *rewrite_conversion(Builder *builder, const Node *node)
 {
     Node *value = node->operands[0];
@@ -158,7 +171,7 @@ static Node *rewrite_conversion(Builder *builder, const Node *node)
         scalar_bytes(node->type) == scalar_bytes(value->type))
         return build_unary(builder, OP_NEG, negated->operands[0]);
     if (value->op != OP_CONVERT || !is_integer(value->type) || !is_integer(value->operands[0]->type))
-        return NULL;
+        return add_without_widening(builder, node);
     bool only_truncates = is_integer(node->type) && scalar_bytes(node->type) <= scalar_bytes(value->type);
     /* An id stays a 32-bit number on its way to a float. */
     bool narrows = scalar_bytes(value->type) < scalar_bytes(value->operands[0]->type);

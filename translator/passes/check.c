@@ -5,6 +5,7 @@
 
 #include "ir/build.h"
 #include "ir/constant.h"
+#include "ir/edit.h"
 #include "support/table.h"
 
 #include <string.h>
@@ -296,7 +297,7 @@ static void check_barrier(Checker *checker, Node *barrier)
 static void check_node(Checker *checker, Node *node)
 {
     checker->builder = builder_before(checker->arena, checker->kernel, node);
-    if (node->op == OP_LOAD || node->op == OP_STORE || node->op == OP_ATOMIC)
+    if (is_access(node) || node->op == OP_ATOMIC)
         check_access(checker, node);
     if (node->op == OP_BARRIER)
         check_barrier(checker, node);

@@ -5,6 +5,8 @@
  */
 #include "passes/regions.h"
 
+#include "analysis/cost.h"
+
 enum { MOST_RECOMPUTED = 24 };
 
 Node *region_of(const Node *node)
@@ -47,7 +49,10 @@ static bool is_recomputable(const Cut *cut, const Node *value, int *visits)
 {
     if (!region_of(value))
         return true;
-    if (++*visits > MOST_RECOMPUTED || !has_trait(value, PURE) || value->op == OP_CALL_MATH)
+    if (++*visits > MOST_RECOMPUTED || !has_trait(value, PURE))
+        return false;
+    if (is_costly(value) && (is_float(value->type) || value->op == OP_CALL_MATH ||
+                             !varies(&cut->divergence, value))) /* `id % n` keeps its stride */
         return false;
     for (int i = 0; i < value->operand_count; i++)
         if (varies(&cut->divergence, value->operands[i]) && !is_recomputable(cut, value->operands[i], visits))

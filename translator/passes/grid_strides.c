@@ -9,7 +9,7 @@ enum { SHORTEST_GROUP_STRIDE = 32 };
 static bool indexes_memory(const Function *function, const CountedLoop *counted)
 {
     FOR_EACH_NODE (node, counted->loop->body) {
-        if (node->op != OP_LOAD && node->op != OP_STORE)
+        if (!is_access(node))
             continue;
         Sum address = sum_of_address(function, node->operands[0]);
         for (int i = 0; i < address.count; i++)

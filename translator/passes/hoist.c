@@ -3,6 +3,7 @@
  * Needs:  one region, last in the kernel.
  * Leaves: cheap invariants where the source has them, for the C compiler to move.
  */
+#include "analysis/cost.h"
 #include "analysis/loops.h"
 #include "analysis/sum.h"
 #include "passes/passes.h"
@@ -10,13 +11,6 @@
 #include <ocl2c/image.h>
 
 enum { LARGEST_LOOP = 4000 }; /* the search is quadratic */
-
-static bool is_costly(const Node *node)
-{
-    bool divides =
-        (node->op == OP_DIV || node->op == OP_REM) && (is_float(node->type) || node->operands[1]->op != OP_CONSTANT);
-    return divides || node->op == OP_SQRT || node->op == OP_RSQRT || node->op == OP_CALL_MATH || node->op == OP_CALL;
-}
 
 static bool hoist_from(Work *work, Node *loop)
 {
@@ -69,9 +63,60 @@ static bool read_arguments_once(Work *work)
     return loads.count > 0;
 }
 
+static bool feeds_any(const Node *load, NodeList users)
+{
+    for (int i = 0; i < users.count; i++)
+        for (int j = 0; j < users.items[i]->operand_count; j++)
+            if (derives_from(users.items[i]->operands[j], load))
+                return true;
+    return false;
+}
+
+/* The bounds may leave no work-item to run, and then the address may not be valid. */
+static Node *load_before_region(Work *work, Node *region, const Node *load)
+{
+    Builder builder = builder_before(work->arena, work->function, region);
+    Variable *value = add_variable(work->arena, work->function, load->name ? load->name : "shared", load->type);
+    build_set(&builder, value, build_bits(&builder, load->type, 0));
+    Node *runs = build_bits(&builder, BOOL, true);
+    for (int d = 0; d < 3; d++)
+        runs = build_binary(&builder, OP_AND, runs,
+                            build_binary(&builder, OP_LT, region->operands[d], region->operands[3 + d]));
+    Builder inside = builder_inside(&builder, build_if(&builder, runs)->body);
+    build_set(&inside, value,
+              build_load(&inside, load->type, recompute(&inside, load->operands[0], region), load->space));
+    return build_get(&builder, value);
+}
+
+/* As in `exp(settings[0])`. Every work-item makes these loads before any store, so a store that changed one would race.
+ */
+static bool read_settings_once(Work *work, Node *region)
+{
+    bool changed = false;
+    if (region->op != OP_REGION || count_nodes(region->body) > LARGEST_LOOP)
+        return false;
+    Divergence divergence = find_divergence(work->scratch, work->function);
+    NodeList costly = {0};
+    FOR_EACH_NESTED (node, region->body)
+        if (is_costly(node) && !varies(&divergence, node))
+            APPEND(work->scratch, costly, node);
+    FOR_EACH_NODE (node, region->body) {
+        if (node->body || node->op == OP_BREAK || has_effect(node))
+            break;
+        if (node->op != OP_LOAD || node->type == POINTER || root_of(node->operands[0])->op != OP_PARAMETER ||
+            !is_invariant(node->operands[0], region) || !feeds_any(node, costly))
+            continue;
+        replace_node(node, load_before_region(work, region, node));
+        resolve_function(work->function);
+        changed = true;
+    }
+    return changed;
+}
+
 bool hoist_invariants(Work *work)
 {
     bool changed = read_arguments_once(work);
+    changed |= work->function->body.last && read_settings_once(work, work->function->body.last);
     FOR_EACH_NESTED (node, &work->function->body)
         changed |= repeats(node) && hoist_from(work, node);
     return changed;

@@ -147,7 +147,7 @@ static bool works_on_small_data(const Narrower *narrower, const Node *region)
             return false;
         if (node->op == OP_STORE && scalar_bytes(node->operands[1]->type) > 2)
             return false;
-        if ((node->op == OP_LOAD || node->op == OP_STORE) && pattern_of(narrower, node->operands[0]) == VARYING)
+        if (is_access(node) && pattern_of(narrower, node->operands[0]) == VARYING)
             return false;
     }
     return true;

@@ -31,6 +31,8 @@ bool find_effects(Work *work);
 
 bool hoist_invariants(Work *work);
 bool keep_in_registers(Work *work);
+bool delay_stores(Work *work);
+bool twin_search_counters(Work *work);
 bool open_region(Work *work);
 bool bound_regions(Work *work);
 bool choose_lanes(Work *work);

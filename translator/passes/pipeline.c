@@ -53,6 +53,8 @@ static const Pass version_passes[] = {
     {"bounds", bound_regions, OPTIONAL},
     {"hoist", hoist_invariants, OPTIONAL},
     {"registers", keep_in_registers, OPTIONAL},
+    {"late-stores", delay_stores, OPTIONAL | FOR_LANES},
+    {"searches", twin_search_counters, OPTIONAL | FOR_LANES},
     {"lanes", choose_lanes, 0},
     {"interchange", interchange_loops, OPTIONAL | FOR_LANES},
     {"rebase", rebase_counters, OPTIONAL | FOR_LANES},
@@ -70,8 +72,8 @@ static const Pass version_passes[] = {
 };
 
 /* Choices that the scheduler and the vectoriser make. */
-static const char *const choices[] = {"lane-choice", "scalar-choice",    "vectors", "rows",
-                                      "runs",        "contiguity-tests", "bets",    "joint-atomics"};
+static const char *const choices[] = {"lane-choice",      "scalar-choice", "vectors",   "rows",         "runs",
+                                      "contiguity-tests", "bets",          "step-back", "joint-atomics"};
 
 /* Every pass in order, and NULL past the last. */
 static const Pass *pass_at(int index)

@@ -55,7 +55,7 @@ bool prefetch_for_later_groups(Work *work)
     Strides strides = find_lane_strides(work->scratch, function);
     NodeList accesses = {0};
     FOR_EACH_NESTED (node, &function->body) {
-        if ((node->op == OP_LOAD || node->op == OP_STORE) && accessed_space(function, node) == SPACE_GLOBAL &&
+        if (is_access(node) && accessed_space(function, node) == SPACE_GLOBAL &&
             has_step(stride_of(&strides, node->operands[0]), scalar_bytes(accessed_type(node))) &&
             dependence_of(node->operands[0], DEEPEST_ADDRESS) == ON_GROUP_TIMES_PITCH)
             APPEND(work->scratch, accesses, node);

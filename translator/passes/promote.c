@@ -26,11 +26,6 @@ typedef struct Promoter {
     Cell **cells;  /* by object id; NULL if the object must stay */
 } Promoter;
 
-static bool is_access(const Node *node)
-{
-    return node->op == OP_LOAD || node->op == OP_STORE;
-}
-
 static void note_access(Promoter *promoter, const Node *access, Place place)
 {
     Cell *cells = promoter->cells[place.object->id];

@@ -28,8 +28,8 @@ static bool may_jump(const Node *node)
 
 static bool is_same_access(const Node *node, const Node *store)
 {
-    return (node->op == OP_LOAD || node->op == OP_STORE) && !node->is_volatile &&
-           node->operands[0] == store->operands[0] && accessed_type(node) == accessed_type(store);
+    return is_access(node) && !node->is_volatile && node->operands[0] == store->operands[0] &&
+           accessed_type(node) == accessed_type(store);
 }
 
 static bool owns_address(const Function *function, const Node *loop, const Node *store)
@@ -116,8 +116,7 @@ static Node *find_candidate(Work *work, const Node *loop, const Node *exit, bool
             *needs_guard = true;
         else if (may_jump(node))
             return NULL;
-        if ((node->op != OP_LOAD && node->op != OP_STORE) || node->is_volatile ||
-            !is_invariant(node->operands[0], loop))
+        if (!is_access(node) || node->is_volatile || !is_invariant(node->operands[0], loop))
             continue;
         if (node->op == OP_LOAD ? !may_be_written(work->function, node, loop->body) : can_accumulate(work, loop, node))
             return node;

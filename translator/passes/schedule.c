@@ -16,6 +16,7 @@ enum {
     MOST_UNROLLED_NODES = 700,
     MANY_SHUFFLED_ACCESSES = 16,
     WIDE_VARIABLE_COST = 6,
+    FAR_ACCESS_COST = 6,
     SMALL_PRIVATE_BYTES = 512,
     MOST_PRIVATE_BYTES = 1 << 17, /* per work-item in a gang */
 };
@@ -52,7 +53,7 @@ bool choose_lanes(Work *work)
         Strides strides = find_strides(work->scratch, function, divergence, d);
         Cost cost = estimate_cost(function, &strides, find_runs(work->scratch, function, &strides), &function->body);
         /* Ranges and groups tend to be longest in their first dimension. */
-        double price = cost_in_lanes(&cost) * (least == 0 ? 1 : 1.3) + 1e-9;
+        double price = (cost_in_lanes(&cost) + FAR_ACCESS_COST * cost.far_accesses) * (least == 0 ? 1 : 1.3) + 1e-9;
         if (least == 0 || price < least) {
             least = price;
             function->lane_dimension = d;
@@ -140,7 +141,7 @@ static void explain_lanes(const Work *work, const Strides *strides, Run *const *
            strides->dimension, gang.vectors, gang.vectors > 1 ? "s" : "", 8 * gang.width.lane_bytes,
            gang.rows > 1 ? arena_format(work->arena, ", in each of %d rows", gang.rows) : "");
     FOR_EACH_NESTED (node, region->body) {
-        const Node *root = node->op == OP_LOAD || node->op == OP_STORE ? root_of(node->operands[0]) : NULL;
+        const Node *root = is_access(node) ? root_of(node->operands[0]) : NULL;
         const char *name = !root ? NULL : root->op == OP_ADDRESS ? root->object->name : root->name;
         const char *place = name ? arena_format(work->arena, "'%s'", name) : "memory";
         bool is_varying = stride_of(strides, node).pattern != UNIFORM;

@@ -47,7 +47,7 @@ static Usage *find_usage(Work *work, bool *asks_for_spaces)
             usage->crosses_regions |= (usage->region && usage->region != region) || owner_of(region);
             usage->region = region;
             usage->is_vectorised |= region->gang.width.lane_bytes != 0;
-            if ((node->op == OP_LOAD || node->op == OP_STORE) && i == 0)
+            if (is_access(node) && i == 0)
                 note_access(work->function, usage, node);
             else
                 usage->escapes = true;
@@ -101,7 +101,7 @@ static void redirect_accesses(Work *work, const Usage *usages, const bool *is_mo
     Dimensions used = used_dimensions(function);
     NodeList addresses = {0};
     FOR_EACH_NESTED (node, &function->body) {
-        const Node *root = node->op == OP_LOAD || node->op == OP_STORE ? root_of(node->operands[0]) : node;
+        const Node *root = is_access(node) ? root_of(node->operands[0]) : node;
         if (root->op != OP_ADDRESS || root->object->space != SPACE_PRIVATE || !is_moved[root->object->id])
             continue;
         const Usage *usage = &usages[root->object->id];

@@ -55,8 +55,7 @@ bool move_whole_words(Work *work)
     Run **runs = find_runs(work->scratch, function, &strides);
     NodeList accesses = {0};
     FOR_EACH_NESTED (node, &function->body) {
-        if ((node->op != OP_LOAD && node->op != OP_STORE) || node->is_volatile ||
-            scalar_bytes(accessed_type(node)) >= WORD_BYTES)
+        if (!is_access(node) || node->is_volatile || scalar_bytes(accessed_type(node)) >= WORD_BYTES)
             continue;
         const Run *run = runs[node->id];
         Stride stride = stride_of(&strides, node->operands[0]);

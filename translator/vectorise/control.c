@@ -169,16 +169,15 @@ static void drop_departed_lanes(Vectoriser *vectoriser, const Node *construct, S
 
 static void widen_operation(Vectoriser *vectoriser, Node *node)
 {
-    bool is_access = node->op == OP_LOAD || node->op == OP_STORE;
     if (node->op == OP_SET)
         widen_assignment(vectoriser, node);
     else if (node->op == OP_PREFETCH)
         widen_prefetch(vectoriser, node);
     else if (!diverges(vectoriser, node))
         widen_value(vectoriser, node);
-    else if (is_access && !node->is_volatile && diverges(vectoriser, node->operands[0]))
+    else if (is_access(node) && !node->is_volatile && diverges(vectoriser, node->operands[0]))
         widen_access(vectoriser, node);
-    else if (is_access || node->op == OP_CALL_MATH || counts_work_items(node))
+    else if (is_access(node) || node->op == OP_CALL_MATH || counts_work_items(node))
         run_each_lane(vectoriser, node);
     else
         widen_value(vectoriser, node);

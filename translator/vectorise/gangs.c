@@ -1,7 +1,8 @@
 /* Turns each region into loops over its gangs.
  *
  * Needs:  scheduled regions and placed objects.
- * Leaves: no REGION and no id. Whole gangs run with no mask, then the rest of each row with one, or one at a time.
+ * Leaves: no REGION and no id. Whole gangs run with no mask, then the rest of each row: as a gang that steps back,
+ *         with a mask, or one at a time.
  */
 #include "vectorise/vectorise.h"
 
@@ -98,6 +99,49 @@ static void sweep_gangs(Vectoriser *vectoriser, Gang gang, Variable *counter, bo
     close_sweep(vectoriser, sweep, run_gang(vectoriser, gang, sweep.position, is_whole));
 }
 
+/* A single vector of 32-bit lanes has a tail that is nearly as quick, and simpler to read. */
+static Repeatable may_step_back(const Vectoriser *vectoriser, Gang gang)
+{
+    bool has_slow_tail = gang.vectors > 1 || gang.width.lane_bytes < 4;
+    return has_slow_tail ? region_is_repeatable(vectoriser->work, vectoriser->region) : NEVER_REPEATABLE;
+}
+
+/* if (the rest of the row is worth a gang, and the row holds one) x = end - gang; Returns that IF. */
+static Node *step_back(Vectoriser *vectoriser, Gang gang, Variable *counter, Repeatable repeatable)
+{
+    Builder *builder = &vectoriser->builder;
+    Node *const *bounds = &vectoriser->region->operands[vectoriser->source->lane_dimension];
+    vectoriser->gang = gang;
+    Node *last_start = build_exact(builder, OP_SUB, bounds[3], build_lane_count(vectoriser, gang.vectors));
+    last_start->name = "last_gang";
+    Node *left = build_exact(builder, OP_SUB, bounds[3], build_get(builder, counter));
+    Node *pays = build_binary(builder, OP_GT, left, build_lane_count(vectoriser, gang.vectors > 1));
+    Node *steps = build_binary(builder, OP_AND, pays, build_binary(builder, OP_GE, last_start, bounds[0]));
+    if (repeatable == REPEATABLE_IF_DISJOINT)
+        steps =
+            build_binary(builder, OP_AND, steps, build_convert(builder, BOOL, build_query(builder, QUERY_DISJOINT, 0)));
+    Node *branch = build_if(builder, steps);
+    Builder inside = builder_inside(builder, branch->body);
+    build_set(&inside, counter, last_start);
+    return branch;
+}
+
+/* for (;;) { whole gangs; if (!steps back) break; } */
+static void sweep_whole_gangs(Vectoriser *vectoriser, Gang gang, Variable *counter)
+{
+    Builder outside = vectoriser->builder, *builder = &vectoriser->builder;
+    Repeatable repeatable = may_step_back(vectoriser, gang);
+    Node *again = repeatable ? build_loop(builder) : NULL;
+    if (again)
+        *builder = builder_inside(builder, again->body);
+    sweep_gangs(vectoriser, gang, counter, true);
+    if (again) {
+        *builder = builder_inside(builder, step_back(vectoriser, gang, counter, repeatable)->otherwise);
+        build_break(builder, again);
+        *builder = outside;
+    }
+}
+
 /* while (x < end) { if (a whole gang fits and wins its bets) gang; else tail; }
  * Builds nothing, and fails, if the gang has nothing to bet on. */
 static bool sweep_with_bets(Vectoriser *vectoriser, Gang gang, Variable *counter)
@@ -147,7 +191,7 @@ static void sweep_row(Vectoriser *vectoriser)
         sweep_with_bets(vectoriser, gang, counter))
         return;
     if (has_whole_gangs)
-        sweep_gangs(vectoriser, gang, counter, true);
+        sweep_whole_gangs(vectoriser, gang, counter);
     sweep_gangs(vectoriser, tail_of(gang), counter, false);
 }
 
@@ -166,7 +210,7 @@ static void sweep_band(Vectoriser *vectoriser)
         build_if(builder, build_binary(builder, OP_EQ, height, build_integer(builder, I64, region->gang.rows)));
     Builder outside = *builder;
     *builder = builder_inside(builder, is_whole->body);
-    sweep_gangs(vectoriser, region->gang, counter, true);
+    sweep_whole_gangs(vectoriser, region->gang, counter);
     *builder = outside;
 
     Node *done = build_get(builder, counter), *end = build_exact(builder, OP_ADD, first_row, height);

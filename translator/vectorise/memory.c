@@ -12,7 +12,7 @@ enum { DEEPEST_INDEX = 4 };
 typedef struct Place {
     Access access;
     Node *pointer;
-    Node *spread; /* the stride or the indices */
+    Node *spread; /* the count, the stride or the indices */
     int64_t scale;
 } Place;
 
@@ -119,13 +119,18 @@ static Node *add_offsets(Vectoriser *vectoriser, TermList offsets, Scalar type, 
     return sum;
 }
 
+/* The limits on local and private memory, and on the program's own objects, are all below 2 GiB. */
+static bool is_small_memory(const Vectoriser *vectoriser, const Node *access)
+{
+    return root_of(access->operands[0])->op == OP_ADDRESS || accessed_space(vectoriser->source, access) == SPACE_LOCAL;
+}
+
 static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
 {
     Builder *builder = &vectoriser->builder;
     Node *pointer = access->operands[0];
     Spread spread = {.row = part / vectoriser->gang.vectors};
-    /* The limits on local and private memory, and on the program's own objects, are all below 2 GiB. */
-    spread.is_small = root_of(pointer)->op == OP_ADDRESS || accessed_space(vectoriser->source, access) == SPACE_LOCAL;
+    spread.is_small = is_small_memory(vectoriser, access);
     split_address(vectoriser, &spread, pointer);
     Node *base = spread.base;
     TermList offsets = spread.terms;
@@ -159,6 +164,9 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
     if (mask && place.access == ACCESS_CONTIGUOUS && (space == SPACE_LOCAL || space == SPACE_PRIVATE)) {
         place.access = is_load ? ACCESS_CONTIGUOUS : ACCESS_BLENDED;
         mask = is_load ? NULL : mask;
+    } else if (mask && place.access == ACCESS_CONTIGUOUS && mask->op == OP_FIRST_LANES) {
+        place = (Place){ACCESS_FIRST, place.pointer, mask->operands[0], 0};
+        mask = NULL;
     }
     operands[count++] =
         build_byte_offset(builder, place.pointer, -(int64_t)run->leader_position * scalar_bytes(transfer->type));
@@ -222,6 +230,25 @@ static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row
         transfer->results[i / fields][i % fields] = build_get(&vectoriser->builder, results[i]);
 }
 
+/* Valid indices can't lie on both sides of a wrap: a buffer has no negative ones, and small memory no huge ones. */
+static bool cannot_wrap(const Vectoriser *vectoriser, const Node *access)
+{
+    const Node *pointer = access->operands[0];
+    if (vectoriser->mask.vectors[0] || pointer->op != OP_OFFSET || scalar_bytes(pointer->operands[1]->type) != 4)
+        return false;
+    bool is_buffer = vectoriser->source->is_kernel && pointer->operands[0]->op == OP_PARAMETER;
+    return is_small_memory(vectoriser, access) || (is_buffer && pointer->operands[1]->type == I32);
+}
+
+static Node *guard_of(Vectoriser *vectoriser, const Node *access, int row)
+{
+    Node *pointer = access->operands[0];
+    if (!cannot_wrap(vectoriser, access))
+        return affine_of(vectoriser, pointer, row).guard;
+    return both_guards(&vectoriser->builder, affine_of(vectoriser, pointer->operands[0], row).guard,
+                       affine_of(vectoriser, pointer->operands[1], row).guard);
+}
+
 void widen_access(Vectoriser *vectoriser, Node *access)
 {
     Compilation *compilation = vectoriser->work->compilation;
@@ -239,7 +266,7 @@ void widen_access(Vectoriser *vectoriser, Node *access)
         by_row |= is_own_row(vectoriser, transfer.run.members[i], 1);
     }
     for (int row = 0; row < (by_row ? vectoriser->gang.rows : 1); row++) {
-        Node *guard = is_affine ? affine_of(vectoriser, access->operands[0], row).guard : NULL;
+        Node *guard = is_affine ? guard_of(vectoriser, access, row) : NULL;
         if (guard && can_bet_on(vectoriser, access->operands[0])) {
             place_bet(vectoriser, guard);
             guard = NULL;

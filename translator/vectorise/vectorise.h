@@ -1,6 +1,6 @@
 /* The vectoriser's parts: gangs.c loops over a region, control.c turns branches into masks, values.c and affine.c
- * widen arithmetic, memory.c widens accesses, bets.c tests a gang's guards at once, and lanes.c runs what cannot be
- * widened. */
+ * widen arithmetic, memory.c widens accesses, bets.c tests a gang's guards at once, overlaps.c finds where gangs may
+ * overlap, and lanes.c runs what cannot be widened. */
 #ifndef OCL2C_VECTORISE_VECTORISE_H
 #define OCL2C_VECTORISE_VECTORISE_H
 
@@ -31,6 +31,9 @@ typedef struct WidenedVariable {
 typedef struct Mask {
     Node *vectors[MOST_VECTORS];
 } Mask;
+
+/* Whether a region may run a work-item twice. */
+typedef enum Repeatable { NEVER_REPEATABLE, REPEATABLE_IF_DISJOINT, ALWAYS_REPEATABLE } Repeatable;
 
 typedef struct Vectoriser {
     Work *work;
@@ -69,6 +72,8 @@ void widen_assignment(Vectoriser *vectoriser, const Node *set);
 /* affine.c */
 Affine affine_of(Vectoriser *vectoriser, Node *node, int row);
 Affine derive_affine(Vectoriser *vectoriser, Node *node, int row);
+/* NULL stands for a guard that always holds. */
+Node *both_guards(Builder *builder, Node *a, Node *b);
 /* The lanes of one vector of a row. */
 Node *build_ramp(Vectoriser *vectoriser, Affine affine, Scalar type, int vector);
 
@@ -88,6 +93,9 @@ void test_bets(Vectoriser *vectoriser, Node *gang);
 /* memory.c */
 void widen_access(Vectoriser *vectoriser, Node *access);
 void widen_prefetch(Vectoriser *vectoriser, const Node *prefetch);
+
+/* overlaps.c */
+Repeatable region_is_repeatable(const Work *work, const Node *region);
 
 /* lanes.c */
 void run_each_lane(Vectoriser *vectoriser, Node *node);

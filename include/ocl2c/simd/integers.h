@@ -34,7 +34,7 @@
 #define OCL2C_EXTREME(name, T, V, beats, mnemonic) \
     OCL2C_BINARY(name, T, V) \
     { \
-        OCL2C_ON_GCC(OCL2C_ON_AVX2(if (sizeof a >= 16 && (OCL2C_IS_FLOAT(T) || sizeof(T) < 8)) { \
+        OCL2C_ON_GCC(OCL2C_ON_AVX2(if (OCL2C_IS_FLOAT(T) ? sizeof a >= 16 : sizeof a >= 8 && sizeof(T) < 8) { \
             if (OCL2C_IS_FLOAT(T) && sizeof(T) == 4) { \
                 OCL2C_AVX_BINARY("v" mnemonic "ps", a, a, b); \
             } else if (OCL2C_IS_FLOAT(T)) { \

@@ -107,4 +107,45 @@
             __builtin_memcpy(OCL2C_OFFSET(address, lane * sizeof(T)), (T *)&lanes + lane, sizeof(T)); \
     }
 
+/* Copies part of a vector as two pieces of one size, which may overlap. */
+#define OCL2C_COPY_FIRST(T, V, to, from, bytes) \
+    OCL2C_FOR (halvings, __builtin_ctz(sizeof(V) / sizeof(T))) { \
+        const size_t piece = sizeof(V) / 2 >> halvings; \
+        if ((bytes) >= piece) { \
+            __builtin_memcpy(to, from, piece); \
+            __builtin_memcpy((char *)(to) + (bytes)-piece, (const char *)(from) + (bytes)-piece, piece); \
+            break; \
+        } \
+    }
+
+/* For the end of a row: only the lanes below `count`, which is positive. */
+#define OCL2C_VECTOR_load_first(name, T, V, v) \
+    OCL2C_VECTOR_first(ocl2c_##name##_mask, OCL2C_LANE(mask##v), mask##v, v) \
+        OCL2C_VECTOR_load_masked(ocl2c_##name##_masked, T, V, v) OCL2C_INLINE V \
+        name(const void *address, int64_t count) \
+    { \
+        if (OCL2C_HAS_MASKED_MOVES(T, V)) \
+            return ocl2c_##name##_masked(address, ocl2c_##name##_mask(count)); \
+        V lanes = {0}; \
+        if (count >= OCL2C_LANES(lanes)) \
+            return OCL2C_AT(V, address); \
+        OCL2C_COPY_FIRST(T, V, &lanes, address, (size_t)count * sizeof(T)) \
+        return lanes; \
+    }
+
+#define OCL2C_VECTOR_store_first(name, T, V, v) \
+    OCL2C_VECTOR_first(ocl2c_##name##_mask, OCL2C_LANE(mask##v), mask##v, v) \
+        OCL2C_VECTOR_store_masked(ocl2c_##name##_masked, T, V, v) OCL2C_VECTOR_store(ocl2c_##name##_all, T, V, v) \
+    OCL2C_INLINE void name(void *address, int64_t count, V value) \
+    { \
+        if (OCL2C_NATIVE_BYTES == 64 && OCL2C_HAS_MASKED_MOVES(T, V)) { \
+            ocl2c_##name##_masked(address, value, ocl2c_##name##_mask(count)); \
+        } else if (count >= OCL2C_LANES(value)) { \
+            ocl2c_##name##_all(address, value); \
+        } else { \
+            V lanes = value; \
+            OCL2C_COPY_FIRST(T, V, address, &lanes, (size_t)count * sizeof(T)) \
+        } \
+    }
+
 #endif

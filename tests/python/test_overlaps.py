@@ -1,0 +1,51 @@
+"""Optimisations that lean on separate buffers step aside when the caller passes one array twice."""
+
+import numpy as np
+import ocl2c
+import pytest
+from numpy.testing import assert_array_equal as same
+
+SOURCE = """
+kernel void raise(global const uchar *from, global uchar *to) { to[get_global_id(0)] = from[get_global_id(0)] + 1; }
+kernel void chain(global int *a, global int *b, global int *c, global int *d) {
+    size_t i = get_global_id(0);
+    a[i] += 1;
+    b[i] *= 3;
+    c[i] -= 5;
+    d[i] *= 7;
+}
+kernel void scale(global const float *settings, global float *out, int n) {
+    if (get_global_id(0) < n)
+        out[get_global_id(0)] *= sqrt(settings[0]);
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def program():
+    return ocl2c.build(SOURCE)
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+def test_rows_of_every_length_are_raised_once(program, in_place):
+    for length in range(1, 200):
+        source = np.arange(200, dtype=np.uint8)
+        target = source if in_place else source.copy()
+        program["raise"]((length,), None, source, target)
+        same(target, np.arange(200) + (np.arange(200) < length))
+
+
+def test_loads_see_earlier_stores_through_another_argument(program):
+    start = np.arange(100, dtype=np.int32)
+    one, apart = start.copy(), np.tile(start, (4, 1))
+    program.chain((100,), None, one, one, one, one)
+    program.chain((100,), None, *apart)
+    same(one, ((start + 1) * 3 - 5) * 7)
+    same(apart, [start + 1, start * 3, start - 5, start * 7])
+
+
+def test_a_shared_load_is_made_only_if_some_work_item_makes_it(program):
+    out = np.ones(100, np.float32)
+    program.scale((100,), None, None, out, 0)
+    program.scale((100,), None, np.float32([9]), out, 40)
+    same(out, [3] * 40 + [1] * 60)
