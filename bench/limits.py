@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from peers import SYSTEM_POCL, Peers, add_peer_options, chosen_peers, pyopencl_environment
-from results import c_compiler
 from suites import CASES, SUITES
 from timing import time_case
 
@@ -31,19 +30,11 @@ class Finding(NamedTuple):
     goal: float  # the least ratio that will do
 
 
-def kernel_seconds(name: str, threads: int = 0) -> float:
-    seconds = time_case(CASES[name], {}, ROUNDS, threads)[0]["ocl2c"]
+def kernel_seconds(name: str) -> float:
+    seconds = time_case(CASES[name], {}, ROUNDS)[0]["ocl2c"]
     if not seconds:
         raise SystemExit(f"{name} failed")
     return seconds
-
-
-def baseline_seconds(loop: str, count: int, **variables: str) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        program = f"{folder}/baselines"
-        subprocess.check_call([*c_compiler(), "-O3", "-march=native", "-fopenmp", HERE / "baselines.c", "-o", program])
-        command, environment = [program, loop, str(count)], os.environ | variables
-        return min(float(subprocess.check_output(command, env=environment)) for _ in range(ROUNDS))
 
 
 def probe(*arguments: str, environment: dict[str, str] | None = None) -> Any:
@@ -60,17 +51,10 @@ def blas(_peers: Peers) -> Iterator[Finding]:
 
 
 def bandwidth(_peers: Peers) -> Iterator[Finding]:
-    """Both kernels read all their arrays and write half of them, as the loop does on as many bytes.
-
-    Launches follow each other directly, as its passes do: restoring the arrays in between would upset the cache.
-    """
-    for name, untouched_planes in [("saxpy", 0), ("fdtd", 1)]:
-        work = CASES[name].workload()
-        size = sum(value.nbytes for value in work.args if isinstance(value, np.ndarray))
-        touched = float(np.prod(1 - untouched_planes / np.array(work.global_size)))
-        ours = 1.5e-9 * size * touched / min(probe("repeat", name) for _ in range(ROUNDS))
-        plain = 1.5e-9 * size / baseline_seconds("stream", size // 8)
-        yield Finding(f"{name}: {ours:.1f} GB/s, a STREAM-style loop {plain:.1f}", ours / plain, 0.9)
+    """STREAM wants arrays far larger than the cache. The suite's fdtd has 21 MB, so a grid of 170 MB runs too."""
+    for label, *arguments in [("saxpy", "saxpy"), ("fdtd, 96^3", "fdtd"), ("fdtd, 192^3", "fdtd", "192")]:
+        ours, plain = probe("bandwidth", *arguments)
+        yield Finding(f"{label}: {ours / 1e9:.1f} GB/s, a STREAM-style loop {plain / 1e9:.1f}", ours / plain, 0.9)
 
 
 def launch(peers: Peers) -> Iterator[Finding]:
@@ -82,12 +66,10 @@ def launch(peers: Peers) -> Iterator[Finding]:
 
 def threads(_peers: Peers) -> Iterator[Finding]:
     """The goal is 1.8, or 90% of a plain loop's gain on a machine where that loop falls short of 1.8."""
-    one, two = (baseline_seconds("compute", 20000, OMP_NUM_THREADS=count) for count in "12")
-    plain = one / two
     for name in COMPUTE_BOUND:
-        one, two = kernel_seconds(name, 1), kernel_seconds(name, 2)
+        ours, plain = probe("threads", name)
         text = f"{name}: 2 threads over 1; a plain OpenMP loop gains {plain:.2f}"
-        yield Finding(text, one / two, 1.8 if plain >= 1.8 else 0.9 * plain)
+        yield Finding(text, ours, 1.8 if plain >= 1.8 else 0.9 * plain)
 
 
 def start(_peers: Peers) -> Iterator[Finding]:

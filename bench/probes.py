@@ -1,25 +1,34 @@
 """Measurements of what a Python user waits for. Each runs in a process of its own and prints JSON.
 
 probes.py launch ocl2c|opencl          seconds for a launch of 64 work-items
-probes.py repeat KERNEL                seconds for the best of many launches on the same arrays
+probes.py bandwidth KERNEL [SIDE]      bytes a second for the kernel, and for a plain loop over as many bytes
+probes.py threads KERNEL               what a second thread gains for the kernel, and for a plain loop
 probes.py first ocl2c|opencl KERNEL    seconds from source to first result, and the programs that were started
 probes.py blas N                       seconds for NumPy's product of two N x N matrices
 """
 
+import ctypes
 import importlib
 import json
+import math
+import subprocess
 import sys
+import tempfile
 import time
 import timeit
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from core.core_workloads import fdtd
 from suites import CASES
 from workloads import Local, Workload
 
-Launch = Callable[[], None]
+SECONDS_PER_CALL, SECONDS_PER_TURN = 3, 0.03
+
+Launch = Callable[..., None]
 Builder = Callable[[str, str], Launch]  # from a source and a kernel's name
 
 
@@ -65,9 +74,49 @@ def launch_cost(runtime: str) -> float:
     return min(timeit.repeat(launch, number=1000, repeat=10)) / 1000
 
 
-def repeated_launch(name: str) -> float:
+def baselines() -> ctypes.CDLL:
+    """Built with `cc`, like the Python package, so that both use one OpenMP library and its threads."""
+    with tempfile.NamedTemporaryFile(suffix=".so") as library:
+        source = Path(__file__).with_name("baselines.c")
+        subprocess.check_call(["cc", "-O3", "-march=native", "-fopenmp", "-shared", "-fPIC", source, "-o", library.name])
+        return ctypes.CDLL(library.name)
+
+
+def best_in_turns(*calls: Callable[[], object]) -> list[float]:
+    """Each call's best seconds. They take short turns, so that all meet the machine in the same state."""
+    best = [math.inf] * len(calls)
+    end = time.perf_counter() + SECONDS_PER_CALL * len(calls)
+    while time.perf_counter() < end:
+        for number, call in enumerate(calls):
+            turn_end = time.perf_counter() + SECONDS_PER_TURN
+            while time.perf_counter() < turn_end:
+                best[number] = min(best[number], timeit.timeit(call, number=1))
+    return best
+
+
+def bandwidth(name: str, side: str = "") -> tuple[float, float]:
+    """Both kernels read all their arrays and write half of them, as the loop does. fdtd skips its last planes."""
+    work = fdtd(np.random.default_rng(1), int(side)) if side else CASES[name].workload()
+    size = sum(value.nbytes for value in work.args if isinstance(value, np.ndarray))
+    touched = math.prod(1 - (name == "fdtd") / length for length in work.global_size)
+    x, y = np.ones((2, size // 8), np.float32)
+    ours, plain = best_in_turns(
+        on_ocl2c(work)(CASES[name].source.read_text(), name),
+        partial(baselines().stream, x.ctypes, y.ctypes, ctypes.c_size_t(len(x))),
+    )
+    return 1.5 * size * touched / ours, 1.5 * size / plain
+
+
+def thread_gains(name: str) -> tuple[float, float]:
     launch = on_ocl2c(CASES[name].workload())(CASES[name].source.read_text(), name)
-    return min(timeit.repeat(launch, number=1, repeat=200))
+    loop = baselines().compute
+    # A longer call is less likely to find both cores undisturbed, so the loop takes as long as the launch.
+    launch_seconds, loop_seconds = (min(timeit.repeat(call, number=1)) for call in (launch, partial(loop, 10000, 2)))
+    loop = partial(loop, int(10000 * launch_seconds / loop_seconds))
+    one, two, plain_one, plain_two = best_in_turns(
+        partial(launch, threads=1), partial(launch, threads=2), partial(loop, 1), partial(loop, 2)
+    )
+    return one / two, plain_one / plain_two
 
 
 def first_result(runtime: str, name: str) -> tuple[float, int]:
@@ -90,7 +139,8 @@ def blas_product(size: str) -> float:
 
 PROBES: dict[str, Callable[..., object]] = {
     "launch": launch_cost,
-    "repeat": repeated_launch,
+    "bandwidth": bandwidth,
+    "threads": thread_gains,
     "first": first_result,
     "blas": blas_product,
 }

@@ -39,13 +39,12 @@ def statements(case: Case, work: Workload, folder: Path) -> Iterator[str]:
             yield f"{name} = {value.item()!r}"
 
 
-def run_bench(description: Path, peers: Peers, threads: int) -> Any:
+def run_bench(description: Path, peers: Peers) -> Any:
     report = description.with_suffix(".json")
     report.unlink(missing_ok=True)
     devices = [word for name, place in peers.items() for word in ("--driver", f"{name}={place}")]
     command = [sys.executable, "-m", "ocl2c", "bench", str(description), "--in-place", "--json", str(report)]
     command += ["--keep", str(description.parent / "results"), "--seconds", "0.25"]
-    command += ["--threads", str(threads)] if threads else []
     done = subprocess.run([*command, *(devices or ["--device", "none"])], capture_output=True, text=True)
     if not report.exists():
         raise SystemExit(done.stderr)
@@ -57,8 +56,8 @@ def is_right(work: Workload, expected: Array, result: Array) -> bool:
     return bool(1 - close.mean() <= work.stray_fraction)
 
 
-def time_case(case: Case, peers: Peers, rounds: int, threads: int = 0) -> tuple[Seconds, list[Any]]:
-    """The best launch over all rounds, and what `ocl2c bench` says of the runtimes. Zero threads is the default."""
+def time_case(case: Case, peers: Peers, rounds: int) -> tuple[Seconds, list[Any]]:
+    """The best launch over all rounds, and what `ocl2c bench` says of the runtimes."""
     work = case.workload()
     expected, result_file = np.asarray(work.expected(), np.float64), f"{parameter_names(case)[work.result]}.npy"
     times: dict[str, list[float]] = {runtime: [] for runtime in ["ocl2c", *peers]}
@@ -67,10 +66,10 @@ def time_case(case: Case, peers: Peers, rounds: int, threads: int = 0) -> tuple[
         description = folder / f"{case.name}.launch"
         description.write_text("\n".join(statements(case, work, folder)) + "\n")
         for _ in range(rounds):
-            report = run_bench(description, peers, threads)
+            report = run_bench(description, peers)
             for measurement in report["benchmarks"][0]["measurements"]:
                 runtime = measurement["runtime"]
-                if measurement["threads"] != threads:
+                if measurement["threads"]:  # zero is the default; the rest show how it scales
                     continue
                 if "launch" not in measurement:
                     print(f"{case.name} on {runtime}: {measurement['reason']}", file=sys.stderr)

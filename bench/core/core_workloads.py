@@ -91,8 +91,7 @@ def matmul_tiled(rng: Generator) -> Workload:
     return matmul_naive(rng, (16, 16))
 
 
-def fdtd(rng: Generator) -> Workload:
-    n = 96
+def fdtd(rng: Generator, n: int = 96) -> Workload:
     ex, ey, ez, hx, hy, hz = rng.random((6, n, n, n), f32)
 
     def expected() -> Any:

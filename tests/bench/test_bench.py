@@ -43,7 +43,7 @@ def test_only_a_right_result_gets_a_time(monkeypatch):
         expected[5] ^= True
         return dataclasses.replace(work, expected=lambda: expected)
 
-    assert time_case(CASES["threshold"], {}, 1, threads=1)[0]["ocl2c"] > 0
+    assert time_case(CASES["threshold"], {}, 1)[0]["ocl2c"] > 0
     assert time_case(Case("core", threshold), {}, 1)[0] == {"ocl2c": None}
 
 

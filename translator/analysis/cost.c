@@ -90,8 +90,8 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     int bytes = scalar_bytes(accessed_type(access)), rows = estimator->function->row_dimension;
     bool is_dense = reach == REACH_STRIDED && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
     int together = !run ? 1 : run->length * bytes > 16 ? 16 / bytes : run->length;
-    double per_lane =
-        ((reach == REACH_SCATTERED ? 2.5 : 1.5) + (access->op == OP_STORE)) * (context.is_masked ? 1.5 : 1) / together;
+    double masking = !context.is_masked ? 1 : access->op == OP_STORE && context.in_loop ? 4 : 1.5; /* branches by lane */
+    double per_lane = ((reach == REACH_SCATTERED ? 2.5 : 1.5) + (access->op == OP_STORE)) * masking / together;
     if (reach >= REACH_STRIDED && !is_dense && context.counter) {
         cost->walks_rows |= reach == REACH_STRIDED;
         cost->stores_rows |= access->op == OP_STORE && walks_with(estimator->function, access, context.counter);

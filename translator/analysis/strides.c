@@ -76,8 +76,8 @@ static Stride piecewise(const Node *node, Stride a, Stride b)
     const Node *uniform = node->operands[!is_swapped];
     if (!has_step(counter, 1) || (is_swapped ? a : b).pattern != UNIFORM || wraps_too_often(node, uniform))
         return varying;
-    bool holds_still = node->op == OP_DIV || node->op == OP_SHR || (node->op == OP_AND && !keeps_low_bits(uniform));
-    return linear(!holds_still, false, scalar_bytes(node->type) < 8, true);
+    bool is_flat = node->op == OP_DIV || node->op == OP_SHR || (node->op == OP_AND && !keeps_low_bits(uniform));
+    return linear(!is_flat, false, scalar_bytes(node->type) < 8, true);
 }
 
 static Stride clamp(const Node *node, Stride a, Stride b)
@@ -108,6 +108,18 @@ static Stride convert(const Function *function, Node *node, Stride a)
     return a;
 }
 
+bool holds_still(const Strides *strides, const Node *node)
+{
+    if (!is_integer(node->type) || node->operand_count != 2 || node->op == OP_CALL_MATH)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        Stride operand = stride_of(strides, node->operands[i]);
+        if (operand.pattern != UNIFORM && !has_step(operand, 0))
+            return false;
+    }
+    return true;
+}
+
 static Stride stride_of_result(const Strides *strides, const Function *function, Node *node)
 {
     if (node->op == OP_GET)
@@ -121,6 +133,8 @@ static Stride stride_of_result(const Strides *strides, const Function *function,
         return choose(a, stride_of(strides, node->operands[1]), b, node->type);
     if (a.pattern == VARYING || b.pattern == VARYING)
         return varying;
+    if (holds_still(strides, node))
+        return linear(0, false, scalar_bytes(node->type) < 8, a.is_guarded || b.is_guarded);
     /* A uniform U64 may not fit the I64 that holds an exact base. */
     for (int i = 0; i < node->operand_count; i++)
         if (node->operands[i]->type == U64 && !fits_in(function, node->operands[i], I64))

@@ -23,6 +23,9 @@ typedef struct Strides {
 
 Strides find_strides(Arena *arena, const Function *function, Divergence divergence, int dimension);
 
+/* Whether an operation on two integers has the same operands in every lane, guards permitting: `i / width % height`. */
+bool holds_still(const Strides *strides, const Node *node);
+
 /* Along the dimension that the kernel's lanes were given. */
 static inline Strides find_lane_strides(Arena *arena, const Function *kernel)
 {

@@ -8,9 +8,12 @@
 bool settle_queries(Work *work)
 {
     NodeList sizes = {0};
+    bool changed = false;
     FOR_EACH_NESTED (node, &work->function->body) {
-        if (node->op == OP_QUERY && node->query == QUERY_LOCAL_SIZE && !work->module->allows_non_uniform_groups)
+        if (node->op == OP_QUERY && node->query == QUERY_LOCAL_SIZE && !work->module->allows_non_uniform_groups) {
             node->query = QUERY_ENQUEUED_SIZE;
+            changed = true;
+        }
         if (node->op == OP_QUERY && node->query == QUERY_ENQUEUED_SIZE && work->function->required_size[node->index])
             APPEND(work->scratch, sizes, node);
     }
@@ -19,5 +22,5 @@ bool settle_queries(Work *work)
         replace_node(sizes.items[i], build_bits(&builder, U64, work->function->required_size[sizes.items[i]->index]));
     }
     resolve_function(work->function);
-    return sizes.count > 0;
+    return changed || sizes.count > 0;
 }

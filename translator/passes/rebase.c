@@ -1,9 +1,9 @@
 /* Writes an index or pointer that all work-items advance alike as its first value plus a uniform distance.
  *
- * Needs:  a kernel with barriers, before it is cut.
- * Leaves: a value that can be recomputed from ids after a barrier, where a stored one would have lost its stride.
+ * Needs:  the lane dimension, and a kernel not yet cut at its barriers.
+ * Leaves: a value that keeps its stride and its guards, where a variable, or one stored at a barrier, would lose them.
  */
-#include "analysis/divergence.h"
+#include "analysis/strides.h"
 #include "passes/passes.h"
 
 typedef struct Counter {
@@ -96,20 +96,26 @@ static void rebase(Work *work, const Counter *counter)
     }
 }
 
+/* A vector of pointers would also halve the lanes. */
+static bool loses_stride(const Strides *strides, const Node *start)
+{
+    return strides->of_variable[start->variable->id].pattern == VARYING &&
+           (start->variable->type == POINTER || stride_of(strides, start->operands[0]).pattern == LINEAR);
+}
+
 bool rebase_counters(Work *work)
 {
     Function *function = work->function;
-    if (!contains_op(&function->body, OP_BARRIER))
-        return false;
-    Divergence divergence = find_divergence(work->scratch, function);
+    bool has_barriers = contains_op(&function->body, OP_BARRIER);
+    Strides strides = find_lane_strides(work->scratch, function);
     int count = function->variables.count;
     Counter *counters = NEW_ARRAY(work->scratch, Counter, count);
     FOR_EACH_NESTED (node, &function->body)
         if (names_variable(node))
-            note_mention(work, &divergence, &counters[node->variable->id], node);
+            note_mention(work, &strides.divergence, &counters[node->variable->id], node);
     bool changed = false;
     for (int i = 0; i < count; i++) {
-        if (counters[i].start && !counters[i].is_rejected) {
+        if (counters[i].start && !counters[i].is_rejected && (has_barriers || loses_stride(&strides, counters[i].start))) {
             rebase(work, &counters[i]);
             changed = true;
         }

@@ -15,10 +15,29 @@ enum {
     SMALL = 400,         /* if the counter indexes a constant table */
     LARGE = 3000,        /* if it indexes a private array */
     LARGEST_ARRAY = 512, /* bytes; more would not fit in registers anyway */
+    DEEPEST_INDEX = 4,
     LARGEST_FUNCTION = 100000,
 };
 
-static int size_limit(const CountedLoop *counted)
+static bool depends_on_data(const Node *index, int depth)
+{
+    bool depends = index->op == OP_LOAD && root_of(index->operands[0])->op == OP_PARAMETER;
+    for (int i = 0; i < index->operand_count && depth > 0 && has_trait(index, PURE); i++)
+        depends |= depends_on_data(index->operands[i], depth - 1);
+    return depends;
+}
+
+/* By object id. No unrolling turns an array into variables if the caller's data picks its elements. */
+static bool *find_pinned_arrays(Work *work)
+{
+    bool *is_pinned = NEW_ARRAY(work->scratch, bool, work->function->objects.count);
+    FOR_EACH_NESTED (node, &work->function->body)
+        if (node->op == OP_OFFSET && private_object(node) && depends_on_data(node->operands[1], DEEPEST_INDEX))
+            is_pinned[private_object(node)->id] = true;
+    return is_pinned;
+}
+
+static int size_limit(const CountedLoop *counted, const bool *is_pinned)
 {
     int limit =
         constant_trips(counted, FEW_TRIPS) >= 0 && !contains_op(counted->loop->body, OP_BARRIER) ? STENCIL : TINY;
@@ -26,7 +45,7 @@ static int size_limit(const CountedLoop *counted)
         const Node *root = node->op == OP_OFFSET ? root_of(node) : NULL;
         if (!root || root->op != OP_ADDRESS || !derives_from(node->operands[1], counted->read))
             continue;
-        if (root->object->space == SPACE_PRIVATE && root->object->type->bytes <= LARGEST_ARRAY)
+        if (root->object->space == SPACE_PRIVATE && root->object->type->bytes <= LARGEST_ARRAY && !is_pinned[root->object->id])
             return LARGE;
         if (root->object->space == SPACE_CONSTANT)
             limit = SMALL;
@@ -35,11 +54,11 @@ static int size_limit(const CountedLoop *counted)
 }
 
 /* An inner loop that starts or ends at this one's counter may unroll once this one has. */
-static bool bounds_inner_loop(const CountedLoop *counted)
+static bool bounds_inner_loop(const CountedLoop *counted, const bool *is_pinned)
 {
     FOR_EACH_NESTED (node, counted->loop->body) {
         CountedLoop inner;
-        if (node->op == OP_LOOP && match_counted_loop(node, &inner) && size_limit(&inner) == LARGE &&
+        if (node->op == OP_LOOP && match_counted_loop(node, &inner) && size_limit(&inner, is_pinned) == LARGE &&
             (derives_from(inner.exit->operands[0], counted->read) ||
              (inner.start && derives_from(inner.start, counted->read))))
             return true;
@@ -61,12 +80,12 @@ static void unroll(Work *work, const CountedLoop *counted, int trips)
     remove_node(loop);
 }
 
-static bool unroll_in(Work *work, Block *block, int *size)
+static bool unroll_in(Work *work, Block *block, const bool *is_pinned, int *size)
 {
     bool changed = false;
     FOR_EACH_NODE (node, block) {
-        bool inner_changed = node->body && unroll_in(work, node->body, size);
-        inner_changed |= node->otherwise && unroll_in(work, node->otherwise, size);
+        bool inner_changed = node->body && unroll_in(work, node->body, is_pinned, size);
+        inner_changed |= node->otherwise && unroll_in(work, node->otherwise, is_pinned, size);
         changed |= inner_changed;
         CountedLoop counted;
         /* A loop is measured only once those inside it have been simplified. */
@@ -74,7 +93,7 @@ static bool unroll_in(Work *work, Block *block, int *size)
             continue;
         int trips = constant_trips(&counted, MOST_TRIPS), unrolled = trips * count_nodes(node->body);
         if (trips < 0 || *size + unrolled > LARGEST_FUNCTION ||
-            (trips > 1 && unrolled > (bounds_inner_loop(&counted) ? LARGE : size_limit(&counted))))
+            (trips > 1 && unrolled > (bounds_inner_loop(&counted, is_pinned) ? LARGE : size_limit(&counted, is_pinned))))
             continue;
         unroll(work, &counted, trips);
         *size += unrolled;
@@ -86,5 +105,5 @@ static bool unroll_in(Work *work, Block *block, int *size)
 bool unroll_loops(Work *work)
 {
     int size = count_nodes(&work->function->body);
-    return unroll_in(work, &work->function->body, &size);
+    return unroll_in(work, &work->function->body, find_pinned_arrays(work), &size);
 }

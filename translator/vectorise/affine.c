@@ -268,8 +268,18 @@ static Affine derive_select(Vectoriser *vectoriser, Node *node, int row)
         both_guards(builder, agree, both_guards(builder, yes.guard, no.guard))};
 }
 
+static Affine derive_still(Vectoriser *vectoriser, Node *node, int row)
+{
+    Builder *builder = &vectoriser->builder;
+    Affine a = affine_of(vectoriser, node->operands[0], row), b = affine_of(vectoriser, node->operands[1], row);
+    return (Affine){combine(builder, node->op, node->type, false, a.base, b.base), NULL,
+                    both_guards(builder, a.guard, b.guard)};
+}
+
 static Affine derive_by_operation(Vectoriser *vectoriser, Node *node, int row)
 {
+    if (holds_still(&vectoriser->strides, node))
+        return derive_still(vectoriser, node, row);
     switch (node->op) {
     case OP_QUERY: return derive_id(vectoriser, node, row);
     case OP_ADD:
