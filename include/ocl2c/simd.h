@@ -41,6 +41,13 @@
 
 #endif
 
+#if (defined(__tune_znver2__) || defined(__tune_znver3__)) && !defined(__clang__) && __GNUC__ >= 11
+
+/* Tuned for these CPUs, GCC loads a vector anew for each use, which costs a matrix product a quarter of its speed. */
+#pragma GCC target("tune=generic")
+
+#endif
+
 /* Kernels cast pointers freely, and their structs may be packed. */
 typedef int8_t i8 __attribute__((may_alias, aligned(1)));
 typedef uint8_t u8 __attribute__((may_alias, aligned(1)));

@@ -90,7 +90,8 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     int bytes = scalar_bytes(accessed_type(access)), rows = estimator->function->row_dimension;
     bool is_dense = reach == REACH_STRIDED && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
     int together = !run ? 1 : run->length * bytes > 16 ? 16 / bytes : run->length;
-    double masking = !context.is_masked ? 1 : access->op == OP_STORE && context.in_loop ? 4 : 1.5; /* branches by lane */
+    bool branches_by_lane = access->op == OP_STORE && reach == REACH_SCATTERED && context.in_loop;
+    double masking = !context.is_masked ? 1 : branches_by_lane ? 4 : 1.5;
     double per_lane = ((reach == REACH_SCATTERED ? 2.5 : 1.5) + (access->op == OP_STORE)) * masking / together;
     if (reach >= REACH_STRIDED && !is_dense && context.counter) {
         cost->walks_rows |= reach == REACH_STRIDED;

@@ -1,6 +1,6 @@
 /* Moves costly operations out of the loops and regions in which their operands don't change.
  *
- * Needs:  one region, last in the kernel.
+ * Needs:  one region, last in the kernel. hoist_operations() takes any number, for what crossings.c recomputes.
  * Leaves: cheap invariants where the source has them, for the C compiler to move.
  */
 #include "analysis/cost.h"
@@ -16,7 +16,7 @@ static bool hoist_from(Work *work, Node *loop)
 {
     NodeList costly = {0};
     bool changed = false;
-    if (count_nodes(loop->body) > LARGEST_LOOP)
+    if (count_nodes(loop->body) > LARGEST_LOOP || contains_op(loop->body, OP_REGION)) /* outside which no id exists */
         return false;
     FOR_EACH_NESTED (node, loop->body) {
         resolve_operands(node);
@@ -113,11 +113,17 @@ static bool read_settings_once(Work *work, Node *region)
     return changed;
 }
 
+bool hoist_operations(Work *work)
+{
+    bool changed = false;
+    FOR_EACH_NESTED (node, &work->function->body)
+        changed |= repeats(node) && hoist_from(work, node);
+    return changed;
+}
+
 bool hoist_invariants(Work *work)
 {
     bool changed = read_arguments_once(work);
     changed |= work->function->body.last && read_settings_once(work, work->function->body.last);
-    FOR_EACH_NESTED (node, &work->function->body)
-        changed |= repeats(node) && hoist_from(work, node);
-    return changed;
+    return hoist_operations(work) || changed;
 }

@@ -30,6 +30,7 @@ bool settle_queries(Work *work);
 bool find_effects(Work *work);
 
 bool hoist_invariants(Work *work);
+bool hoist_operations(Work *work);
 bool keep_in_registers(Work *work);
 bool delay_stores(Work *work);
 bool twin_search_counters(Work *work);

@@ -60,6 +60,7 @@ static const Pass version_passes[] = {
     {"rebase", rebase_counters, OPTIONAL | FOR_LANES},
     {"barriers", split_at_barriers, 0},
     {"bounds", bound_regions, OPTIONAL},
+    {"hoist", hoist_operations, OPTIONAL | FOR_LANES},
     {"row-walks", unroll_row_walks, OPTIONAL | FOR_LANES},
     {"words", move_whole_words, OPTIONAL | FOR_LANES},
     {"narrow", narrow_integers, OPTIONAL | FOR_LANES},

@@ -26,15 +26,39 @@ static bool follows_from_ids(const Vectoriser *vectoriser, const Node *value, in
     return true;
 }
 
-bool can_bet_on(const Vectoriser *vectoriser, const Node *value)
+static bool can_bet_on(const Vectoriser *vectoriser, const Node *value)
 {
     int visits = 0;
-    return vectoriser->takes_bets && follows_from_ids(vectoriser, value, &visits);
+    return vectoriser->betting_gang && follows_from_ids(vectoriser, value, &visits);
 }
 
-void place_bet(Vectoriser *vectoriser, Node *condition)
+static void place_bet(Vectoriser *vectoriser, Node *condition)
 {
     APPEND(vectoriser->work->scratch, vectoriser->bets, condition);
+}
+
+static bool is_known_before_gang(const Vectoriser *vectoriser, const Node *value, int *visits)
+{
+    if (!is_inside(value, vectoriser->betting_gang))
+        return true;
+    if (++*visits > MOST_VISITS || !has_trait(value, PURE))
+        return false;
+    for (int i = 0; i < value->operand_count; i++)
+        if (!is_known_before_gang(vectoriser, value->operands[i], visits))
+            return false;
+    return true;
+}
+
+/* In `a[i / n * n + k]`, the address changes round a loop but its guard doesn't. */
+Node *bet_on_guard(Vectoriser *vectoriser, const Node *pointer, Node *guard)
+{
+    int visits = 0;
+    if (!guard || !vectoriser->betting_gang)
+        return guard;
+    if (!can_bet_on(vectoriser, pointer) && !is_known_before_gang(vectoriser, guard, &visits))
+        return guard;
+    place_bet(vectoriser, guard);
+    return NULL;
 }
 
 static Guess guess(const Vectoriser *vectoriser, const Node *condition)

@@ -155,10 +155,10 @@ static bool sweep_with_bets(Vectoriser *vectoriser, Gang gang, Variable *counter
     branch->is_likely = true;
     *builder = builder_inside(builder, branch->body);
     vectoriser->bets.count = 0;
-    vectoriser->takes_bets = true;
+    vectoriser->betting_gang = branch;
     Variable *covered = add_variable(builder->arena, builder->function, "covered", I64);
     build_set(builder, covered, run_gang(vectoriser, gang, sweep.position, true));
-    vectoriser->takes_bets = false;
+    vectoriser->betting_gang = NULL;
     if (vectoriser->bets.count == 0) {
         *builder = sweep.outside;
         remove_node(sweep.loop);

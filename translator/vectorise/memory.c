@@ -266,11 +266,7 @@ void widen_access(Vectoriser *vectoriser, Node *access)
         by_row |= is_own_row(vectoriser, transfer.run.members[i], 1);
     }
     for (int row = 0; row < (by_row ? vectoriser->gang.rows : 1); row++) {
-        Node *guard = is_affine ? guard_of(vectoriser, access, row) : NULL;
-        if (guard && can_bet_on(vectoriser, access->operands[0])) {
-            place_bet(vectoriser, guard);
-            guard = NULL;
-        }
+        Node *guard = is_affine ? bet_on_guard(vectoriser, access->operands[0], guard_of(vectoriser, access, row)) : NULL;
         if (guard)
             transfer_guarded(vectoriser, &transfer, row, guard);
         else

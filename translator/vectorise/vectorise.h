@@ -49,7 +49,7 @@ typedef struct Vectoriser {
     Node **constructs;                  /* by node id: what a LOOP or BLOCK became */
     Variable *(*running)[MOST_VECTORS]; /* by node id: the lanes that have not left it, if they can leave apart */
     Mask mask;
-    bool takes_bets;
+    const Node *betting_gang; /* the IF round a gang that takes bets */
     NodeList bets;
 } Vectoriser;
 
@@ -81,8 +81,8 @@ Node *build_ramp(Vectoriser *vectoriser, Affine affine, Scalar type, int vector)
 Node *in_every_lane(Vectoriser *vectoriser, Node *condition, bool wanted, int row);
 
 /* bets.c */
-bool can_bet_on(const Vectoriser *vectoriser, const Node *value);
-void place_bet(Vectoriser *vectoriser, Node *condition);
+/* Returns the guard of an address if it must still be tested where it stands, else NULL. */
+Node *bet_on_guard(Vectoriser *vectoriser, const Node *pointer, Node *guard);
 /* The side that all lanes are then known to take, or NULL. */
 const Block *bet_on_branch(Vectoriser *vectoriser, const Node *branch);
 /* A short side that all lanes mostly take, and that should have an unmasked copy; or NULL. */
