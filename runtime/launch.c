@@ -36,7 +36,15 @@ static bool ocl2c_groups_are_few(const ocl2c_group *group)
     return true;
 }
 
-static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job)
+static bool ocl2c_buffers_are_small(const ocl2c_job *job)
+{
+    for (size_t i = 0; i < job->kernel->parameter_count; i++)
+        if (job->kernel->parameters[i].kind == OCL2C_PARAMETER_BUFFER && job->arguments[i].bytes > INT32_MAX)
+            return false;
+    return true;
+}
+
+static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job, const ocl2c_range *range)
 {
     const ocl2c_version *version = job->kernel->versions;
     const ocl2c_version *last = version + job->kernel->version_count - 1;
@@ -47,6 +55,8 @@ static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job)
         facts |= OCL2C_ASSUMES_FEW_GROUPS;
     if (job->group.disjoint)
         facts |= OCL2C_ASSUMES_DISJOINT;
+    if (range->small_buffers || ocl2c_buffers_are_small(job))
+        facts |= OCL2C_ASSUMES_SMALL_BUFFERS;
     while (version != last && ((version->assumptions & ~facts) || !ocl2c_cpu_runs(version->cpu)))
         version++;
     return version;
@@ -62,7 +72,7 @@ static ocl2c_status ocl2c_plan_job(ocl2c_job *job, const ocl2c_range *range)
     if (sees_groups)
         ocl2c_shape_groups(job);
     job->group.disjoint = range->disjoint || ocl2c_arguments_are_disjoint(job);
-    job->version = ocl2c_choose_version(job);
+    job->version = ocl2c_choose_version(job, range);
     job->threads = ocl2c_choose_threads(job, range->threads);
     if (!sees_groups)
         ocl2c_shape_groups(job);

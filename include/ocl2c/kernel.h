@@ -68,6 +68,7 @@ enum {
     OCL2C_ASSUMES_SMALL_IDS = 1,  /* global offset + global size < 2^31 in every dimension */
     OCL2C_ASSUMES_DISJOINT = 2,   /* no written buffer or image overlaps another */
     OCL2C_ASSUMES_FEW_GROUPS = 4, /* at most 2^21 groups in every dimension */
+    OCL2C_ASSUMES_SMALL_BUFFERS = 8, /* every buffer is under 2 GiB */
 };
 
 typedef enum ocl2c_cpu { OCL2C_CPU_ANY, OCL2C_CPU_AVX2, OCL2C_CPU_AVX512 } ocl2c_cpu;

@@ -31,11 +31,12 @@ typedef struct ocl2c_range {
     size_t offset[3];
     int threads;  /* zero: OpenMP's default */
     int disjoint; /* nonzero promises that no buffer which the kernel writes overlaps another */
+    int small_buffers; /* nonzero promises that every buffer is under 2 GiB */
 } ocl2c_range;
 
 static inline ocl2c_range ocl2c_range_3d(size_t x, size_t y, size_t z)
 {
-    ocl2c_range range = {3, {x, y, z}, {0, 0, 0}, {0, 0, 0}, 0, 0};
+    ocl2c_range range = {3, {x, y, z}, {0, 0, 0}, {0, 0, 0}, 0, 0, 0};
     return range;
 }
 

@@ -4,7 +4,7 @@ endif()
 
 ocl2c_add_pytest(python.arguments test_arguments.py)
 ocl2c_add_pytest(python.images test_images.py)
-ocl2c_add_pytest(python.overlaps test_overlaps.py)
+ocl2c_add_pytest(python.assumptions test_assumptions.py)
 foreach(name IN ITEMS build processes samples install)
     ocl2c_add_pytest(python.${name} test_${name}.py UNSANITIZED)
 endforeach()

@@ -42,6 +42,7 @@ def settings(seed, options):
     vector += rng.choice(["", "", "", " -DOCL2C_REGISTER_BYTES=16", " -DOCL2C_REGISTER_BYTES=64"])
     # Without an early pass, the later ones meet shapes that it would have removed.
     forced += rng.choice([[], [], [], ["--disable=flatten,unroll"], ["--disable=split-variables,bounds,bets"]])
+    forced += ["--disable=small-buffers,late-stores"] * (rng.random() < 0.3)  # or later versions would seldom run
     dialect = rng.choice([[], [], [], ["-cl-std=CL2.0"], ["-g"]])
     extra, c_flags = ["--verify", *dialect, *shlex.split(options.options)], " " + os.environ.get("OCL2C_CFLAGS", "")
     return {

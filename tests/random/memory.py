@@ -40,6 +40,7 @@ INDICES = [
     *["(item + $step) & 63", "item & ~3", "item ^ 1", "item >> 1", "(item + $step) % total", "abs((int)item - 9)"],
     *["item << 1", "(item << 2) + $slot", "item << $slot", "$bool ? item : item + 1", "item | 16", "-(0 - item)"],
     *["item / divisor", "item % divisor", "item / divisor * (divisor + 1) + item % divisor", "item / 3", "item % 24"],
+    *["item / divisor % 5 * total + item % divisor", "item / divisor / 3 + (item >> 4) * (item >> 5) % 16"],
 ]
 UNIFORM_INDICES = [
     "$step",
@@ -181,6 +182,7 @@ def guard(scope):
 WALKS = [
     ("for (int @ = 0; @ < steps; @++) {", ["@", "@ * total + item", "item * steps + @", "@ * pitch + x"]),
     *[("for (int @ = 0; @ < steps; @++) {", ["y * steps + @", "@ * pitch + x"])] * 3,
+    ("for (int @ = 0; @ < steps; @++) {", ["item / divisor * steps + @", "@ * total + item % divisor"]),
     ("for (int @ = bias & 7; @ < steps; @++) {", ["@ * rows + y", "@ * pitch + x"]),
     ("for (size_t @ = 0; @ < steps; @++) {", ["@", "@ * total + item"]),
     ("for (uint @ = 0; @ < steps; @++) {", ["@", "@ * total + item"]),
@@ -216,7 +218,8 @@ def walk_pointer(scope):
         return None
     name, buffer = scope.name("p"), scope.rng.choice(["bytes", "uints", "floats", "records"])
     kind, stride = INPUTS[buffer], scope.rng.choice(["1", "2", "total"])
-    head = f"for (global const {kind} *{name} = {buffer} + item; {name} < {buffer} + item + $step * {stride}; "
+    start = f"{buffer} + " + scope.rng.choice(["item", "item", "item % divisor", "item / 3"])
+    head = f"for (global const {kind} *{name} = {start}; {name} < {start} + $step * {stride}; "
     exits = exits_inside(scope, name, ("break", "continue"), False)
     inner = scope.inner(with_parts(Value(kind, f"(*{name})", weight=20)), exits=exits, loops=scope.loops + 2)
     pieces = [f"{head}{name} += {stride}) {{\n", grow_block(inner), "}"]

@@ -25,6 +25,7 @@ GAINS = {
     "registers": ("for (int j = 0; j < n; j++) c[x] += a[j];", r"c_held"),
     "late-stores": ("a[x] += b[x]; c[x] += b[x + 1]; counts[x]++;", r"\A(?!.*v_store\(&a.*v_load\(&c).*_disjoint"),
     "searches": ("int j = 0; while (j < n && a[x + j] != b[j]) j++; c[x] = j;", r"f32v_load_masked.*j_now"),
+    "small-buffers": ("for (uint j = 0; j < n; j++) c[x] *= a[j * n + x];", r"\A(?!.*if \(OCL2C_LIKELY[^}]*v_load\().*v_load\(&a"),
     "interchange": (MATRIX_PRODUCT, r"b_panel\["),
     "rebase": (
         "local float t[64]; global float *p = a + x;"
@@ -71,6 +72,42 @@ def test_an_optimisation_shows_unless_disabled(shop, name):
     body, pattern = GAINS[name]
     assert re.search(pattern, fastest_version(shop, body), re.S)
     assert not re.search(pattern, fastest_version(shop, body, f"--disable={name}"), re.S)
+
+
+# A kernel's body in a common idiom, and a pattern that its fastest version has.
+IDIOMS = {
+    "CUDA's id": (
+        "int i = get_group_id(2) * get_local_size(2) + get_local_id(2); if (i < n) c[i] = a[i];",
+        r"\A(?!.*mask).*i64_min\(local_size_z",
+    ),
+    "a flat id in three dimensions": ("c[x] = a[(x / n / n * n + (x / n + 1) % n) * n + x % n];", r"f32v_load\(&a"),
+    "a flat matrix product": (
+        "float s = 0; for (int k = 0; k < n; k++) s += a[x / n * n + k] * b[k * n + x % n]; c[x] = s;",
+        r"if \(OCL2C_LIKELY(?:(?!gather|else).)*for \((?:(?!gather|else|_div).)*f32v_load\(&b",
+    ),
+    "a pointer that advances": (
+        "global float *p = c + x % n; for (int j = 0; j < n; j++, p += n) *p = a[x];",
+        r"\A(?!.*u64v).*f32v_store\(",
+    ),
+    "rows along the second dimension": (
+        "a[x * n + y] -= b[x * n] * a[y]; if (y == 0) c[x] -= b[x * n + y];",
+        r"\A(?!.*strided4).*f32v_store\(a_at",
+    ),
+    "a tile loaded in rounds": (
+        "local float t[4][80]; int l = get_local_id(0), r = get_local_id(1);"
+        "for (int i = l; i < 80; i += get_local_size(0)) t[r][i] = i < n ? a[y * n + i] : 0;"
+        "barrier(1); c[y * n + x] = t[r][l + 8];",
+        r"\A(?!.*(gather|strided))",
+    ),
+    "a walk down a tree": ("int j = 1; while (j < n) j = 2 * j + (a[counts[j]] > b[j + x]); c[x] = j;", r"gather"),
+    "settings in a buffer": ("c[x] = a[x] * exp(b[0]);", r"\A(?!.*for \(.*exp_f32).*exp_f32"),
+}
+
+
+@pytest.mark.parametrize("name", IDIOMS)
+def test_a_common_idiom_gets_a_fitting_schedule(shop, name):
+    body, pattern = IDIOMS[name]
+    assert re.search(pattern, fastest_version(shop, body), re.S)
 
 
 def test_every_optimisation_has_a_case(shop):

@@ -51,7 +51,7 @@ static bool can_load_early(const Finder *finder, const Node *first, const Node *
 
 static int find_neighbours(const Finder *finder, Node *first, Neighbour *found)
 {
-    Sum address = sum_of_address(finder->function, first->operands[0]);
+    Sum address = sum_of_access(finder->function, first);
     int count = 1, bytes = scalar_bytes(accessed_type(first)), distance = 0;
     found[0] = (Neighbour){first, 0, 0};
     for (Node *node = first->next; node && !node->body && count < MOST_NEIGHBOURS && distance++ < FARTHEST_NODE;
@@ -60,7 +60,7 @@ static int find_neighbours(const Finder *finder, Node *first, Neighbour *found)
             break;
         if (node->op != first->op || !is_scattered(finder, node) || accessed_type(node) != accessed_type(first))
             continue;
-        Sum other = sum_of_address(finder->function, node->operands[0]);
+        Sum other = sum_of_access(finder->function, node);
         if (same_terms(&address, &other) && (other.constant - address.constant) % bytes == 0 &&
             (first->op == OP_STORE || can_load_early(finder, first, node))) {
             found[count] = (Neighbour){node, (other.constant - address.constant) / bytes, count};

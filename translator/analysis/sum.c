@@ -38,7 +38,8 @@ static bool comes_apart(const Function *function, const Sum *sum, Node *value)
                       (int)value->operands[1]->bits < scalar_bits(value->type)) ||
                      (value->op == OP_CONVERT && is_integer(value->operands[0]->type));
     /* Addresses wrap just as 64-bit integers do. */
-    return is_linear && ((sum->root && scalar_bytes(value->type) == 8) || is_exact(function, value));
+    int wraps_alike = sum->is_modular ? 4 : 8;
+    return is_linear && ((sum->root && scalar_bytes(value->type) >= wraps_alike) || is_exact(function, value));
 }
 
 static void add_scaled(const Function *function, Sum *sum, Node *value, __int128 factor, int depth)
@@ -88,12 +89,22 @@ Object *private_object(Node *value)
     return root->op == OP_ADDRESS && root->object->space == SPACE_PRIVATE ? root->object : NULL;
 }
 
-Sum sum_of_address(const Function *function, Node *pointer)
+static Sum sum_of_offsets(const Function *function, Node *pointer, bool is_modular)
 {
-    Sum sum = {.root = root_of(pointer), .is_valid = true};
+    Sum sum = {.root = root_of(pointer), .is_modular = is_modular, .is_valid = true};
     for (; pointer->op == OP_OFFSET && sum.is_valid; pointer = pointer->operands[0])
         add_to_sum(function, &sum, pointer->operands[1], pointer->scale);
     return sum;
+}
+
+Sum sum_of_address(const Function *function, Node *pointer)
+{
+    return sum_of_offsets(function, pointer, false);
+}
+
+Sum sum_of_access(const Function *function, const Node *access)
+{
+    return sum_of_offsets(function, access->operands[0], stays_within_2_gib(function, access));
 }
 
 static bool same_root(const Node *a, const Node *b)
@@ -145,6 +156,18 @@ Space accessed_space(const Function *function, const Node *access)
     return access->space;
 }
 
+bool is_small_memory(const Function *function, const Node *access)
+{
+    return root_of(access->operands[0])->op == OP_ADDRESS || accessed_space(function, access) == SPACE_LOCAL;
+}
+
+bool stays_within_2_gib(const Function *function, const Node *access)
+{
+    const KernelParameter *parameter = kernel_parameter(function, root_of(access->operands[0]));
+    return is_small_memory(function, access) ||
+           (function->assumptions & OCL2C_ASSUMES_SMALL_BUFFERS && parameter && parameter->type->kind == TYPE_POINTER);
+}
+
 Scalar accessed_type(const Node *access)
 {
     return access->op == OP_STORE ? access->operands[1]->type : access->type;
@@ -152,7 +175,7 @@ Scalar accessed_type(const Node *access)
 
 bool walks_with(const Function *function, const Node *access, const Node *counter)
 {
-    Sum address = sum_of_address(function, access->operands[0]);
+    Sum address = sum_of_access(function, access);
     for (int i = 0; i < address.count; i++)
         if (address.terms[i].value == counter)
             return address.terms[i].factor == scalar_bytes(accessed_type(access));

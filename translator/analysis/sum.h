@@ -17,11 +17,14 @@ typedef struct Sum {
     int64_t constant;
     int count;
     Term terms[MOST_TERMS];
+    bool is_modular; /* right only modulo 2^32 */
     bool is_valid; /* false if it has too many terms or too large numbers */
 } Sum;
 
 Sum sum_of_integer(const Function *function, Node *value);
 Sum sum_of_address(const Function *function, Node *pointer);
+/* For comparing the addresses of two accesses that both happen: where it can, it sees through `uint` arithmetic. */
+Sum sum_of_access(const Function *function, const Node *access);
 /* Adds factor * value, taken apart as far as no operation in it can wrap. */
 void add_to_sum(const Function *function, Sum *sum, Node *value, int64_t factor);
 /* Whether the two differ in their constants at most. */
@@ -35,6 +38,10 @@ Node *root_of(Node *pointer);
 Object *private_object(Node *value);
 /* The space of a LOAD, STORE or ATOMIC, with SPACE_GENERIC resolved where its root tells. */
 Space accessed_space(const Function *function, const Node *access);
+/* Whether an access is to local or private memory or to the program's own objects, whose limits are below 2 GiB... */
+bool is_small_memory(const Function *function, const Node *access);
+/* ...or else to a buffer that the version assumes to be as small. */
+bool stays_within_2_gib(const Function *function, const Node *access);
 /* Whether two nodes that read or write may touch the same buffer or object... */
 bool may_share_memory(const Function *function, const Node *a, const Node *b);
 /* ...or even the same byte, in one work-item. */

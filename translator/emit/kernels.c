@@ -197,7 +197,8 @@ static const char *assumptions_text(Writer *writer, unsigned assumptions)
         const char *name;
     } flags[] = {{OCL2C_ASSUMES_SMALL_IDS, "SMALL_IDS"},
                  {OCL2C_ASSUMES_FEW_GROUPS, "FEW_GROUPS"},
-                 {OCL2C_ASSUMES_DISJOINT, "DISJOINT"}};
+                 {OCL2C_ASSUMES_DISJOINT, "DISJOINT"},
+{OCL2C_ASSUMES_SMALL_BUFFERS, "SMALL_BUFFERS"}};
     const char *text = NULL;
     for (int i = 0; i < COUNT_OF(flags); i++)
         if (assumptions & flags[i].flag)
@@ -233,12 +234,13 @@ static void write_versions(Writer *writer, const Function *kernel, const Target 
 {
     for (int i = 0; i < kernel->versions.count; i++) {
         const Function *version = kernel->versions.items[i];
-        bool is_fallback =
-            i > 0 && kernel->versions.items[i - 1]->assumptions & ~OCL2C_ASSUMES_DISJOINT && !version->assumptions;
+        const unsigned about_ids = OCL2C_ASSUMES_SMALL_IDS | OCL2C_ASSUMES_FEW_GROUPS;
+        bool is_fallback = kernel->versions.items[0]->assumptions & about_ids && !version->assumptions;
         if (is_fallback && *target->suffix)
             continue;
         const char *kind = is_fallback                                     ? "any_range"
-                           : version->assumptions & OCL2C_ASSUMES_DISJOINT ? "disjoint"
+                           : version->assumptions & OCL2C_ASSUMES_SMALL_BUFFERS ? "small_buffers"
+: version->assumptions & OCL2C_ASSUMES_DISJOINT ? "disjoint"
                                                                            : "group";
         write_function(writer, version, format(writer, "%s_%s", kernel->name, kind), is_fallback);
         const char *row = version_row(writer, version, target);

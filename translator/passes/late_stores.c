@@ -64,7 +64,7 @@ bool delay_stores(Work *work)
 {
     Function *function = work->function;
     unsigned assumptions = function->assumptions;
-    if (work->may_assume_disjoint && count_nodes(&function->body) <= LARGEST_KERNEL) {
+    if (work->may_assume & OCL2C_ASSUMES_DISJOINT && count_nodes(&function->body) <= LARGEST_KERNEL) {
         int anyway = delay_in(function, &function->body, true);
         function->assumptions |= OCL2C_ASSUMES_DISJOINT;
         if (delay_in(function, &function->body, true) < anyway + LEAST_LOADS)

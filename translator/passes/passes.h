@@ -12,7 +12,7 @@ typedef struct Work {
     Arena *scratch; /* freed after the pass */
     Function *function;
     bool is_scalar;           /* this version runs one work-item at a time */
-    bool may_assume_disjoint; /* a pass that gains from it may add OCL2C_ASSUMES_DISJOINT */
+    unsigned may_assume; /* about buffers; a pass that gains from one of these adds it to the version */
     bool is_explained;        /* remarks are about this version */
 } Work;
 
@@ -37,6 +37,7 @@ bool twin_search_counters(Work *work);
 bool open_region(Work *work);
 bool bound_regions(Work *work);
 bool choose_lanes(Work *work);
+bool assume_small_buffers(Work *work);
 bool interchange_loops(Work *work);
 bool unroll_row_walks(Work *work);
 bool rebase_counters(Work *work);

@@ -56,6 +56,7 @@ static const Pass version_passes[] = {
     {"late-stores", delay_stores, OPTIONAL | FOR_LANES},
     {"searches", twin_search_counters, OPTIONAL | FOR_LANES},
     {"lanes", choose_lanes, 0},
+    {"small-buffers", assume_small_buffers, OPTIONAL | FOR_LANES},
     {"interchange", interchange_loops, OPTIONAL | FOR_LANES},
     {"rebase", rebase_counters, OPTIONAL | FOR_LANES},
     {"barriers", split_at_barriers, 0},
@@ -217,11 +218,9 @@ static void add_versions(Work work, Function *kernel)
     work.is_scalar = options->scalar || options->checked;
     unsigned assumptions = work.is_scalar ? 0 : useful_assumptions(kernel);
     kernel->sees_groups = sees_groups(kernel);
-    work.may_assume_disjoint = !work.is_scalar;
-    bool assumed_disjoint = add_version(work, kernel, assumptions)->assumptions != assumptions;
-    work.may_assume_disjoint = false;
-    if (assumed_disjoint)
-        add_version(work, kernel, assumptions);
+    work.may_assume = work.is_scalar ? 0 : OCL2C_ASSUMES_DISJOINT | OCL2C_ASSUMES_SMALL_BUFFERS;
+    for (unsigned more = 0; (more = add_version(work, kernel, assumptions)->assumptions & ~assumptions);)
+        work.may_assume = more & OCL2C_ASSUMES_SMALL_BUFFERS ? more & OCL2C_ASSUMES_DISJOINT : 0;
     work.is_scalar = true;
     if (assumptions)
         add_version(work, kernel, 0);

@@ -48,7 +48,7 @@ static bool can_accumulate(Work *work, const Node *loop, const Node *store)
         return false;
     if (owns_address(work->function, loop, store))
         return true;
-    work->function->assumptions |= work->may_assume_disjoint ? OCL2C_ASSUMES_DISJOINT : 0;
+    work->function->assumptions |= work->may_assume & OCL2C_ASSUMES_DISJOINT;
     if (owns_address(work->function, loop, store))
         return true;
     work->function->assumptions = assumptions;

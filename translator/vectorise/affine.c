@@ -27,7 +27,7 @@ Node *build_ramp(Vectoriser *vectoriser, Affine affine, Scalar type, int vector)
     return build_binary(builder, OP_ADD, ramp, build_splat(vectoriser, skipped));
 }
 
-Node *both_guards(Builder *builder, Node *a, Node *b)
+static Node *both(Builder *builder, Node *a, Node *b)
 {
     return a && b && a != b ? build_binary(builder, OP_AND, a, b) : a ? a : b;
 }
@@ -72,7 +72,7 @@ static Affine exact_affine(Vectoriser *vectoriser, Node *node, int row)
         Node *limit = build_exact(builder, OP_SUB, build_integer(builder, I64, rises ? range.high : range.low), span);
         limit->name = rises ? "highest_start" : "lowest_start";
         affine.guard =
-            both_guards(builder, affine.guard, build_binary(builder, rises ? OP_LE : OP_GE, affine.base, limit));
+            both(builder, affine.guard, build_binary(builder, rises ? OP_LE : OP_GE, affine.base, limit));
     }
     return affine;
 }
@@ -111,7 +111,7 @@ static Affine derive_arithmetic(Vectoriser *vectoriser, Node *node, int row)
         op = OP_MUL;
     }
     Affine result = {combine(builder, op, type, is_exact, a.base, b.base), NULL,
-                     both_guards(builder, a.guard, b.guard)};
+                     both(builder, a.guard, b.guard)};
     if (op != OP_MUL)
         result.step = combine(builder, op, I64, is_exact, a.step, b.step);
     else if (lane_stride(vectoriser, node->operands[1]).pattern == UNIFORM)
@@ -130,7 +130,7 @@ static Affine derive_offset(Vectoriser *vectoriser, Node *node, int row)
     Node *bytes = combine(builder, OP_MUL, I64, is_exact, index.step, build_integer(builder, I64, node->scale));
     return (Affine){build_offset(builder, pointer.base, build_convert(builder, I64, index.base), node->scale),
                     combine(builder, OP_ADD, I64, is_exact, pointer.step, bytes),
-                    both_guards(builder, pointer.guard, index.guard)};
+                    both(builder, pointer.guard, index.guard)};
 }
 
 static Affine derive_clamp(Vectoriser *vectoriser, Node *node, int row)
@@ -141,7 +141,7 @@ static Affine derive_clamp(Vectoriser *vectoriser, Node *node, int row)
     Node *limit = build_convert(builder, I64, scalar_of(vectoriser, node->operands[!limit_is_first], row));
     Node *extreme = may_rise(affine) == (node->op == OP_MIN) ? last_value(vectoriser, affine) : affine.base;
     affine.guard =
-        both_guards(builder, affine.guard, build_binary(builder, node->op == OP_MIN ? OP_LE : OP_GE, extreme, limit));
+        both(builder, affine.guard, build_binary(builder, node->op == OP_MIN ? OP_LE : OP_GE, extreme, limit));
     return affine;
 }
 
@@ -182,7 +182,7 @@ static Affine derive_piecewise(Vectoriser *vectoriser, Node *node, int row)
     bool keeps_low = node->op == OP_AND && keeps_low_bits(node->operands[!is_swapped]);
     Node *room = build_convert(builder, I64, room_in_piece(builder, node, keeps_low, counter, other));
     affine.base = build_binary(builder, node->op, counter, other);
-    affine.guard = both_guards(builder, affine.guard, build_binary(builder, OP_GE, room, last_lane(vectoriser)));
+    affine.guard = both(builder, affine.guard, build_binary(builder, OP_GE, room, last_lane(vectoriser)));
     return affine;
 }
 
@@ -230,7 +230,7 @@ static Node *test_in_parts(Vectoriser *vectoriser, Node *condition, bool wanted,
         return test_in_parts(vectoriser, condition->operands[0], !wanted, row, depth);
     if (condition->op == (wanted ? OP_AND : OP_OR) && depth < DEEPEST_CONDITION) {
         Node *left = test_in_parts(vectoriser, condition->operands[0], wanted, row, depth + 1);
-        return both_guards(builder, left, test_in_parts(vectoriser, condition->operands[1], wanted, row, depth + 1));
+        return both(builder, left, test_in_parts(vectoriser, condition->operands[1], wanted, row, depth + 1));
     }
     Node *by_ends =
         has_trait(condition, COMPARES) && is_integer(condition->operands[0]->type)
@@ -255,7 +255,7 @@ static Affine derive_select(Vectoriser *vectoriser, Node *node, int row)
                lane_stride(vectoriser, node->operands[2]).pattern == UNIFORM) {
         bool wanted = lane_stride(vectoriser, node->operands[2]).pattern == UNIFORM;
         Affine kept = wanted ? yes : no;
-        kept.guard = both_guards(builder, kept.guard, in_every_lane(vectoriser, condition, wanted, row));
+        kept.guard = both(builder, kept.guard, in_every_lane(vectoriser, condition, wanted, row));
         return kept;
     } else {
         choice = in_every_lane(vectoriser, condition, true, row);
@@ -265,7 +265,7 @@ static Affine derive_select(Vectoriser *vectoriser, Node *node, int row)
     return (Affine){
         build_select(builder, choice, build_convert(builder, type, yes.base), build_convert(builder, type, no.base)),
         build_select(builder, choice, yes.step, no.step),
-        both_guards(builder, agree, both_guards(builder, yes.guard, no.guard))};
+        both(builder, agree, both(builder, yes.guard, no.guard))};
 }
 
 static Affine derive_still(Vectoriser *vectoriser, Node *node, int row)
@@ -273,7 +273,7 @@ static Affine derive_still(Vectoriser *vectoriser, Node *node, int row)
     Builder *builder = &vectoriser->builder;
     Affine a = affine_of(vectoriser, node->operands[0], row), b = affine_of(vectoriser, node->operands[1], row);
     return (Affine){combine(builder, node->op, node->type, false, a.base, b.base), NULL,
-                    both_guards(builder, a.guard, b.guard)};
+                    both(builder, a.guard, b.guard)};
 }
 
 static Affine derive_by_operation(Vectoriser *vectoriser, Node *node, int row)

@@ -119,18 +119,12 @@ static Node *add_offsets(Vectoriser *vectoriser, TermList offsets, Scalar type, 
     return sum;
 }
 
-/* The limits on local and private memory, and on the program's own objects, are all below 2 GiB. */
-static bool is_small_memory(const Vectoriser *vectoriser, const Node *access)
-{
-    return root_of(access->operands[0])->op == OP_ADDRESS || accessed_space(vectoriser->source, access) == SPACE_LOCAL;
-}
-
 static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
 {
     Builder *builder = &vectoriser->builder;
     Node *pointer = access->operands[0];
     Spread spread = {.row = part / vectoriser->gang.vectors};
-    spread.is_small = is_small_memory(vectoriser, access);
+    spread.is_small = is_small_memory(vectoriser->source, access);
     split_address(vectoriser, &spread, pointer);
     Node *base = spread.base;
     TermList offsets = spread.terms;
@@ -231,22 +225,22 @@ static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row
 }
 
 /* Valid indices can't lie on both sides of a wrap: a buffer has no negative ones, and small memory no huge ones. */
-static bool cannot_wrap(const Vectoriser *vectoriser, const Node *access)
+static bool cannot_wrap(const Vectoriser *vectoriser, const Node *access, const Node *offset)
 {
-    const Node *pointer = access->operands[0];
-    if (vectoriser->mask.vectors[0] || pointer->op != OP_OFFSET || scalar_bytes(pointer->operands[1]->type) != 4)
+    const Node *base = offset->operands[0], *index = offset->operands[1];
+    if (vectoriser->mask.vectors[0] || scalar_bytes(index->type) != 4 || lane_stride(vectoriser, base).pattern != UNIFORM)
         return false;
-    bool is_buffer = vectoriser->source->is_kernel && pointer->operands[0]->op == OP_PARAMETER;
-    return is_small_memory(vectoriser, access) || (is_buffer && pointer->operands[1]->type == I32);
+    bool starts_buffer = vectoriser->source->is_kernel && base->op == OP_PARAMETER && offset == access->operands[0];
+    return stays_within_2_gib(vectoriser->source, access) || (starts_buffer && index->type == I32);
 }
 
 static Node *guard_of(Vectoriser *vectoriser, const Node *access, int row)
 {
-    Node *pointer = access->operands[0];
-    if (!cannot_wrap(vectoriser, access))
-        return affine_of(vectoriser, pointer, row).guard;
-    return both_guards(&vectoriser->builder, affine_of(vectoriser, pointer->operands[0], row).guard,
-                       affine_of(vectoriser, pointer->operands[1], row).guard);
+    Node *offset = access->operands[0];
+    while (offset->op == OP_OFFSET && lane_stride(vectoriser, offset->operands[1]).pattern == UNIFORM)
+        offset = offset->operands[0];
+    bool needs_no_test = offset->op == OP_OFFSET && cannot_wrap(vectoriser, access, offset);
+    return affine_of(vectoriser, needs_no_test ? offset->operands[1] : access->operands[0], row).guard;
 }
 
 void widen_access(Vectoriser *vectoriser, Node *access)

@@ -72,8 +72,6 @@ void widen_assignment(Vectoriser *vectoriser, const Node *set);
 /* affine.c */
 Affine affine_of(Vectoriser *vectoriser, Node *node, int row);
 Affine derive_affine(Vectoriser *vectoriser, Node *node, int row);
-/* NULL stands for a guard that always holds. */
-Node *both_guards(Builder *builder, Node *a, Node *b);
 /* The lanes of one vector of a row. */
 Node *build_ramp(Vectoriser *vectoriser, Affine affine, Scalar type, int vector);
 

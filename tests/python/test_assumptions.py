@@ -1,4 +1,6 @@
-"""Optimisations that lean on separate buffers step aside when the caller passes one array twice."""
+"""Optimisations that assume something of the buffers step aside where it does not hold."""
+
+import mmap
 
 import numpy as np
 import ocl2c
@@ -13,6 +15,12 @@ kernel void chain(global int *a, global int *b, global int *c, global int *d) {
     b[i] *= 3;
     c[i] -= 5;
     d[i] *= 7;
+}
+kernel void window(global const uchar *ring, global uint *sums, uint start, uint width) {
+    uint i = get_global_id(0), sum = 0;
+    for (uint j = 0; j < width; j++)
+        sum += ring[start + i + j];
+    sums[i] = sum;
 }
 kernel void scale(global const float *settings, global float *out, int n) {
     if (get_global_id(0) < n)
@@ -49,3 +57,13 @@ def test_a_shared_load_is_made_only_if_some_work_item_makes_it(program):
     program.scale((100,), None, None, out, 0)
     program.scale((100,), None, np.float32([9]), out, 40)
     same(out, [3] * 40 + [1] * 60)
+
+
+@pytest.mark.parametrize("size", [2**31 - 1, 2**32])
+def test_a_uint_index_wraps_round_a_buffer_that_is_large_enough(program, size):
+    ring = np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE), np.uint8)  # only the pages that it touches are real
+    places = (size - 70 + np.arange(150)) % 2**32 if size == 2**32 else np.arange(size - 150, size)
+    ring[places] = np.arange(150)
+    sums = np.zeros(128, np.uint32)
+    program.window((128,), None, ring, sums, int(places[0]), 20)
+    same(sums, np.arange(128) * 20 + 190)
