@@ -14,7 +14,6 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-import numpy as np
 from peers import SYSTEM_POCL, Peers, add_peer_options, chosen_peers, pyopencl_environment
 from suites import CASES, SUITES
 from timing import time_case

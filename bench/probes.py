@@ -78,7 +78,9 @@ def baselines() -> ctypes.CDLL:
     """Built with `cc`, like the Python package, so that both use one OpenMP library and its threads."""
     with tempfile.NamedTemporaryFile(suffix=".so") as library:
         source = Path(__file__).with_name("baselines.c")
-        subprocess.check_call(["cc", "-O3", "-march=native", "-fopenmp", "-shared", "-fPIC", source, "-o", library.name])
+        subprocess.check_call(
+            ["cc", "-O3", "-march=native", "-fopenmp", "-shared", "-fPIC", source, "-o", library.name]
+        )
         return ctypes.CDLL(library.name)
 
 
@@ -109,10 +111,10 @@ def bandwidth(name: str, side: str = "") -> tuple[float, float]:
 
 def thread_gains(name: str) -> tuple[float, float]:
     launch = on_ocl2c(CASES[name].workload())(CASES[name].source.read_text(), name)
-    loop = baselines().compute
+    compute = baselines().compute
     # A longer call is less likely to find both cores undisturbed, so the loop takes as long as the launch.
-    launch_seconds, loop_seconds = (min(timeit.repeat(call, number=1)) for call in (launch, partial(loop, 10000, 2)))
-    loop = partial(loop, int(10000 * launch_seconds / loop_seconds))
+    launch_seconds, loop_seconds = (min(timeit.repeat(call, number=1)) for call in (launch, partial(compute, 10000, 2)))
+    loop = partial(compute, int(10000 * launch_seconds / loop_seconds))
     one, two, plain_one, plain_two = best_in_turns(
         partial(launch, threads=1), partial(launch, threads=2), partial(loop, 1), partial(loop, 2)
     )

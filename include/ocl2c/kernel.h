@@ -65,9 +65,9 @@ typedef struct ocl2c_group {
 } ocl2c_group;
 
 enum {
-    OCL2C_ASSUMES_SMALL_IDS = 1,  /* global offset + global size < 2^31 in every dimension */
-    OCL2C_ASSUMES_DISJOINT = 2,   /* no written buffer or image overlaps another */
-    OCL2C_ASSUMES_FEW_GROUPS = 4, /* at most 2^21 groups in every dimension */
+    OCL2C_ASSUMES_SMALL_IDS = 1,     /* global offset + global size < 2^31 in every dimension */
+    OCL2C_ASSUMES_DISJOINT = 2,      /* no written buffer or image overlaps another */
+    OCL2C_ASSUMES_FEW_GROUPS = 4,    /* at most 2^21 groups in every dimension */
     OCL2C_ASSUMES_SMALL_BUFFERS = 8, /* every buffer is under 2 GiB */
 };
 

@@ -29,8 +29,8 @@ typedef struct ocl2c_range {
     size_t global[3];
     size_t local[3]; /* all zero: the runtime chooses */
     size_t offset[3];
-    int threads;  /* zero: OpenMP's default */
-    int disjoint; /* nonzero promises that no buffer which the kernel writes overlaps another */
+    int threads;       /* zero: OpenMP's default */
+    int disjoint;      /* nonzero promises that no buffer which the kernel writes overlaps another */
     int small_buffers; /* nonzero promises that every buffer is under 2 GiB */
 } ocl2c_range;
 

@@ -219,6 +219,26 @@ START_TEST(a_version_runs_only_if_its_assumptions_hold)
     ck_assert(!runs_fast_version((ocl2c_range){1, {1}, .offset = {INT32_MAX}}, 4, 16));
 }
 
+START_TEST(a_version_may_assume_small_buffers)
+{
+    static const ocl2c_version versions[] = {
+        {.run_group = mark_fast, .assumptions = OCL2C_ASSUMES_SMALL_BUFFERS},
+        {.run_group = mark_general},
+    };
+    static const struct {
+        size_t bytes;
+        int promise, is_fast;
+    } cases[] = {{INT32_MAX, 0, 1}, {INT32_MAX + 1L, 0, 0}, {OCL2C_UNKNOWN_BYTES, 0, 0}, {OCL2C_UNKNOWN_BYTES, 1, 1}};
+    ocl2c_kernel kernel = kernel_of(versions, 0);
+    kernel.version_count = 2;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        int is_fast = -1;
+        ocl2c_range range = {1, {1}, .small_buffers = cases[i].promise};
+        ck_assert_int_eq(ocl2c_launch(&kernel, &range, &(ocl2c_argument){&is_fast, cases[i].bytes}), OCL2C_SUCCESS);
+        ck_assert_int_eq(is_fast, cases[i].is_fast);
+    }
+}
+
 START_TEST(a_version_may_assume_few_groups)
 {
     static const ocl2c_version versions[] = {
@@ -411,6 +431,7 @@ int main(void)
     tcase_add_loop_test(tests, a_bad_range_is_refused, 0, COUNT(bad_ranges));
     tcase_add_test(tests, the_required_size_is_enforced);
     tcase_add_test(tests, a_version_runs_only_if_its_assumptions_hold);
+    tcase_add_test(tests, a_version_may_assume_small_buffers);
     tcase_add_test(tests, a_version_may_assume_few_groups);
     tcase_add_test(tests, scratch_memory_grows_up_to_its_limits);
     tcase_add_loop_test(tests, an_image_gets_its_pitches_or_is_refused, 0, COUNT(images));

@@ -25,7 +25,10 @@ GAINS = {
     "registers": ("for (int j = 0; j < n; j++) c[x] += a[j];", r"c_held"),
     "late-stores": ("a[x] += b[x]; c[x] += b[x + 1]; counts[x]++;", r"\A(?!.*v_store\(&a.*v_load\(&c).*_disjoint"),
     "searches": ("int j = 0; while (j < n && a[x + j] != b[j]) j++; c[x] = j;", r"f32v_load_masked.*j_now"),
-    "small-buffers": ("for (uint j = 0; j < n; j++) c[x] *= a[j * n + x];", r"\A(?!.*if \(OCL2C_LIKELY[^}]*v_load\().*v_load\(&a"),
+    "small-buffers": (
+        "for (uint j = 0; j < n; j++) c[x] *= a[j * n + x];",
+        r"\A(?!.*if \(OCL2C_LIKELY[^}]*v_load\().*v_load\(&a",
+    ),
     "interchange": (MATRIX_PRODUCT, r"b_panel\["),
     "rebase": (
         "local float t[64]; global float *p = a + x;"
@@ -100,6 +103,10 @@ IDIOMS = {
         r"\A(?!.*(gather|strided))",
     ),
     "a walk down a tree": ("int j = 1; while (j < n) j = 2 * j + (a[counts[j]] > b[j + x]); c[x] = j;", r"gather"),
+    "uneven columns under a long counter": (
+        "float s = 0; for (long j = 0; j < counts[x]; j++) s += a[j * n + x] * b[counts[j * n + x]]; c[x] = s;",
+        r"f32v_load_masked",
+    ),
     "settings in a buffer": ("c[x] = a[x] * exp(b[0]);", r"\A(?!.*for \(.*exp_f32).*exp_f32"),
 }
 

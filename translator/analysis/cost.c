@@ -11,6 +11,7 @@ enum {
     USUAL_TRIPS = 16,
     LARGEST_MEASURED_LOOP = 2000,
     LINE_BYTES = 64,
+    FAR_ACCESS_COST = 6,
     LOAD_LATENCY = 16, /* as the instructions that could have run meanwhile */
     MOST_CHAIN_VISITS = 64,
 };
@@ -81,6 +82,12 @@ static double instructions(const Node *node)
     }
 }
 
+static bool walks_column(const Estimator *estimator, const Node *access, Context context)
+{
+    return context.counter && accessed_space(estimator->function, access) == SPACE_GLOBAL &&
+           derives_from(access->operands[0], context.counter) && !walks_with(estimator->function, access, context.counter);
+}
+
 static void add_access(Estimator *estimator, const Node *access, Context context)
 {
     Cost *cost = &estimator->cost;
@@ -100,7 +107,9 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     if (reach == REACH_STRIDED && (stride.is_symbolic || llabs(stride.step) > LINE_BYTES) &&
         accessed_space(estimator->function, access) == SPACE_GLOBAL &&
         !(context.counts_by_one && walks_with(estimator->function, access, context.counter)))
-        cost->far_accesses += context.vector / together;
+        cost->far_accesses += context.vector * FAR_ACCESS_COST / together;
+    if (reach == REACH_CONTIGUOUS && walks_column(estimator, access, context))
+        cost->scalar += context.scalar * FAR_ACCESS_COST; /* alone, a work-item uses a sliver of each line */
     cost->loads_runs |=
         reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && run && run->length == LONGEST_RUN;
     cost->by_bytes[bytes] += context.vector;

@@ -14,7 +14,7 @@ typedef struct Cost {
     double by_bytes[9];           /* vector operations, by the size of their elements */
     double variables_by_bytes[9]; /* reads of vector variables, likewise */
     double shared_by_rows;        /* vector loads that neighbouring rows of work-items have in common */
-    double far_accesses;          /* that take each lane to a line of a buffer which no later round returns to */
+    double far_accesses;          /* their cost for each lane, where each fetches a line that no later round uses */
     int nodes;
     int shuffled_accesses; /* not weighted: each is slow to compile */
     int carried;           /* the most vectors that go round an innermost loop */

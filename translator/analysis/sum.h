@@ -18,7 +18,7 @@ typedef struct Sum {
     int count;
     Term terms[MOST_TERMS];
     bool is_modular; /* right only modulo 2^32 */
-    bool is_valid; /* false if it has too many terms or too large numbers */
+    bool is_valid;   /* false if it has too many terms or too large numbers */
 } Sum;
 
 Sum sum_of_integer(const Function *function, Node *value);

@@ -198,7 +198,7 @@ static const char *assumptions_text(Writer *writer, unsigned assumptions)
     } flags[] = {{OCL2C_ASSUMES_SMALL_IDS, "SMALL_IDS"},
                  {OCL2C_ASSUMES_FEW_GROUPS, "FEW_GROUPS"},
                  {OCL2C_ASSUMES_DISJOINT, "DISJOINT"},
-{OCL2C_ASSUMES_SMALL_BUFFERS, "SMALL_BUFFERS"}};
+                 {OCL2C_ASSUMES_SMALL_BUFFERS, "SMALL_BUFFERS"}};
     const char *text = NULL;
     for (int i = 0; i < COUNT_OF(flags); i++)
         if (assumptions & flags[i].flag)
@@ -238,10 +238,10 @@ static void write_versions(Writer *writer, const Function *kernel, const Target 
         bool is_fallback = kernel->versions.items[0]->assumptions & about_ids && !version->assumptions;
         if (is_fallback && *target->suffix)
             continue;
-        const char *kind = is_fallback                                     ? "any_range"
+        const char *kind = is_fallback                                          ? "any_range"
                            : version->assumptions & OCL2C_ASSUMES_SMALL_BUFFERS ? "small_buffers"
-: version->assumptions & OCL2C_ASSUMES_DISJOINT ? "disjoint"
-                                                                           : "group";
+                           : version->assumptions & OCL2C_ASSUMES_DISJOINT      ? "disjoint"
+                                                                                : "group";
         write_function(writer, version, format(writer, "%s_%s", kernel->name, kind), is_fallback);
         const char *row = version_row(writer, version, target);
         *rows = format(writer, *target->suffix ? "%s#ifdef __x86_64__\n%s#endif\n" : "%s%s", *rows ? *rows : "", row);

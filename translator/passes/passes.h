@@ -11,9 +11,9 @@ typedef struct Work {
     Arena *arena;   /* for the IR */
     Arena *scratch; /* freed after the pass */
     Function *function;
-    bool is_scalar;           /* this version runs one work-item at a time */
+    bool is_scalar;      /* this version runs one work-item at a time */
     unsigned may_assume; /* about buffers; a pass that gains from one of these adds it to the version */
-    bool is_explained;        /* remarks are about this version */
+    bool is_explained;   /* remarks are about this version */
 } Work;
 
 /* A pass returns whether it changed anything. */

@@ -115,7 +115,8 @@ bool rebase_counters(Work *work)
             note_mention(work, &strides.divergence, &counters[node->variable->id], node);
     bool changed = false;
     for (int i = 0; i < count; i++) {
-        if (counters[i].start && !counters[i].is_rejected && (has_barriers || loses_stride(&strides, counters[i].start))) {
+        if (counters[i].start && !counters[i].is_rejected &&
+            (has_barriers || loses_stride(&strides, counters[i].start))) {
             rebase(work, &counters[i]);
             changed = true;
         }

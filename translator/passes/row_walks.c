@@ -53,7 +53,8 @@ bool unroll_row_walks(Work *work)
         CountedLoop counted;
         if (node->op == OP_LOOP && count_nodes(node->body) <= LARGEST_BODY && !contains_op(node->body, OP_LOOP) &&
             match_counted_loop(node, &counted) && counted.step && is_constant(counted.step, 1) &&
-            !counted.has_other_exits && !counted.includes_limit && (scalar_bytes(counted.read->type) < 8 || (counted.start && is_comparable(function, counted.start))) &&
+            !counted.has_other_exits && !counted.includes_limit &&
+            (scalar_bytes(counted.read->type) < 8 || (counted.start && is_comparable(function, counted.start))) &&
             stride_of(&strides, counted.exit).pattern == UNIFORM && walks_rows(&strides, function, &counted))
             APPEND(work->scratch, loops, counted);
     }

@@ -16,7 +16,6 @@ enum {
     MOST_UNROLLED_NODES = 700,
     MANY_SHUFFLED_ACCESSES = 16,
     WIDE_VARIABLE_COST = 6,
-    FAR_ACCESS_COST = 6,
     SMALL_PRIVATE_BYTES = 512,
     MOST_PRIVATE_BYTES = 1 << 17, /* per work-item in a gang */
 };
@@ -53,7 +52,7 @@ bool choose_lanes(Work *work)
         Strides strides = find_strides(work->scratch, function, divergence, d);
         Cost cost = estimate_cost(function, &strides, find_runs(work->scratch, function, &strides), &function->body);
         /* Ranges and groups tend to be longest in their first dimension. */
-        double price = (cost_in_lanes(&cost) + FAR_ACCESS_COST * cost.far_accesses) * (least == 0 ? 1 : 1.3) + 1e-9;
+        double price = (cost_in_lanes(&cost) + cost.far_accesses) * (least == 0 ? 1 : 1.3) + 1e-9;
         if (least == 0 || price < least) {
             least = price;
             function->lane_dimension = d;

@@ -45,7 +45,8 @@ static int size_limit(const CountedLoop *counted, const bool *is_pinned)
         const Node *root = node->op == OP_OFFSET ? root_of(node) : NULL;
         if (!root || root->op != OP_ADDRESS || !derives_from(node->operands[1], counted->read))
             continue;
-        if (root->object->space == SPACE_PRIVATE && root->object->type->bytes <= LARGEST_ARRAY && !is_pinned[root->object->id])
+        if (root->object->space == SPACE_PRIVATE && root->object->type->bytes <= LARGEST_ARRAY &&
+            !is_pinned[root->object->id])
             return LARGE;
         if (root->object->space == SPACE_CONSTANT)
             limit = SMALL;
@@ -93,7 +94,8 @@ static bool unroll_in(Work *work, Block *block, const bool *is_pinned, int *size
             continue;
         int trips = constant_trips(&counted, MOST_TRIPS), unrolled = trips * count_nodes(node->body);
         if (trips < 0 || *size + unrolled > LARGEST_FUNCTION ||
-            (trips > 1 && unrolled > (bounds_inner_loop(&counted, is_pinned) ? LARGE : size_limit(&counted, is_pinned))))
+            (trips > 1 &&
+             unrolled > (bounds_inner_loop(&counted, is_pinned) ? LARGE : size_limit(&counted, is_pinned))))
             continue;
         unroll(work, &counted, trips);
         *size += unrolled;

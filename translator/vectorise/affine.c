@@ -71,8 +71,7 @@ static Affine exact_affine(Vectoriser *vectoriser, Node *node, int row)
             continue;
         Node *limit = build_exact(builder, OP_SUB, build_integer(builder, I64, rises ? range.high : range.low), span);
         limit->name = rises ? "highest_start" : "lowest_start";
-        affine.guard =
-            both(builder, affine.guard, build_binary(builder, rises ? OP_LE : OP_GE, affine.base, limit));
+        affine.guard = both(builder, affine.guard, build_binary(builder, rises ? OP_LE : OP_GE, affine.base, limit));
     }
     return affine;
 }
@@ -110,8 +109,7 @@ static Affine derive_arithmetic(Vectoriser *vectoriser, Node *node, int row)
         b.base = combine(builder, OP_SHL, I64, false, build_integer(builder, I64, 1), count);
         op = OP_MUL;
     }
-    Affine result = {combine(builder, op, type, is_exact, a.base, b.base), NULL,
-                     both(builder, a.guard, b.guard)};
+    Affine result = {combine(builder, op, type, is_exact, a.base, b.base), NULL, both(builder, a.guard, b.guard)};
     if (op != OP_MUL)
         result.step = combine(builder, op, I64, is_exact, a.step, b.step);
     else if (lane_stride(vectoriser, node->operands[1]).pattern == UNIFORM)
@@ -264,8 +262,7 @@ static Affine derive_select(Vectoriser *vectoriser, Node *node, int row)
     Scalar type = lane_stride(vectoriser, node).is_exact && node->type != POINTER ? I64 : node->type;
     return (Affine){
         build_select(builder, choice, build_convert(builder, type, yes.base), build_convert(builder, type, no.base)),
-        build_select(builder, choice, yes.step, no.step),
-        both(builder, agree, both(builder, yes.guard, no.guard))};
+        build_select(builder, choice, yes.step, no.step), both(builder, agree, both(builder, yes.guard, no.guard))};
 }
 
 static Affine derive_still(Vectoriser *vectoriser, Node *node, int row)

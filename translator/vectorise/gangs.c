@@ -85,6 +85,7 @@ static Node *run_gang(Vectoriser *vectoriser, Gang gang, Node *position, bool is
         Node *mask = vectoriser->mask.vectors[0] = build_node(&vectoriser->builder, OP_FIRST_LANES, BOOL, 1, &left);
         mask->width = gang.width;
         mask->name = "in_range";
+        inherit_name(left, "left");
     }
     reset_variables(vectoriser);
     widen_block(vectoriser, vectoriser->region->body);
@@ -151,6 +152,7 @@ static bool sweep_with_bets(Vectoriser *vectoriser, Gang gang, Variable *counter
     Sweep sweep = open_sweep(vectoriser, counter, end, NULL);
     vectoriser->gang = gang;
     Node *left = build_exact(builder, OP_SUB, end, sweep.position);
+    inherit_name(left, "left");
     Node *branch = build_if(builder, build_binary(builder, OP_GE, left, build_lane_count(vectoriser, gang.vectors)));
     branch->is_likely = true;
     *builder = builder_inside(builder, branch->body);

@@ -228,7 +228,8 @@ static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row
 static bool cannot_wrap(const Vectoriser *vectoriser, const Node *access, const Node *offset)
 {
     const Node *base = offset->operands[0], *index = offset->operands[1];
-    if (vectoriser->mask.vectors[0] || scalar_bytes(index->type) != 4 || lane_stride(vectoriser, base).pattern != UNIFORM)
+    if (vectoriser->mask.vectors[0] || scalar_bytes(index->type) != 4 ||
+        lane_stride(vectoriser, base).pattern != UNIFORM)
         return false;
     bool starts_buffer = vectoriser->source->is_kernel && base->op == OP_PARAMETER && offset == access->operands[0];
     return stays_within_2_gib(vectoriser->source, access) || (starts_buffer && index->type == I32);
@@ -260,7 +261,8 @@ void widen_access(Vectoriser *vectoriser, Node *access)
         by_row |= is_own_row(vectoriser, transfer.run.members[i], 1);
     }
     for (int row = 0; row < (by_row ? vectoriser->gang.rows : 1); row++) {
-        Node *guard = is_affine ? bet_on_guard(vectoriser, access->operands[0], guard_of(vectoriser, access, row)) : NULL;
+        Node *guard =
+            is_affine ? bet_on_guard(vectoriser, access->operands[0], guard_of(vectoriser, access, row)) : NULL;
         if (guard)
             transfer_guarded(vectoriser, &transfer, row, guard);
         else

@@ -113,7 +113,7 @@
         const size_t piece = sizeof(V) / 2 >> halvings; \
         if ((bytes) >= piece) { \
             __builtin_memcpy(to, from, piece); \
-            __builtin_memcpy((char *)(to) + (bytes)-piece, (const char *)(from) + (bytes)-piece, piece); \
+            __builtin_memcpy((char *)(to) + (bytes) - piece, (const char *)(from) + (bytes) - piece, piece); \
             break; \
         } \
     }

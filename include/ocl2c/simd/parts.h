@@ -10,16 +10,16 @@
 
 #define OCL2C_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-#define OCL2C_IS_FLOAT(T) _Generic((T)0, float : 1, double : 1, default : 0)
+#define OCL2C_IS_FLOAT(T) _Generic((T)0, float: 1, double: 1, default: 0)
 
-#define OCL2C_IS_SIGNED(T) _Generic((T)0, uint8_t : 0, uint16_t : 0, uint32_t : 0, uint64_t : 0, default : 1)
+#define OCL2C_IS_SIGNED(T) _Generic((T)0, uint8_t: 0, uint16_t: 0, uint32_t: 0, uint64_t: 0, default: 1)
 
 #define OCL2C_BITS(T) (8 * (int)sizeof(T))
 
 #define OCL2C_TYPE_IF(condition, A, B) __typeof__(__builtin_choose_expr(condition, (A)0, (B)0))
 
 #define OCL2C_TYPE_OF_SIZE(bytes, T1, T2, T4, T8) \
-    __typeof__(_Generic((char(*)[bytes])0, char(*)[1] : (T1)0, char(*)[2] : (T2)0, char(*)[4] : (T4)0, default : (T8)0))
+    __typeof__(_Generic((char(*)[bytes])0, char(*)[1]: (T1)0, char(*)[2]: (T2)0, char(*)[4]: (T4)0, default: (T8)0))
 
 #define OCL2C_SIGNED(bytes) OCL2C_TYPE_OF_SIZE(bytes, int8_t, int16_t, int32_t, int64_t)
 

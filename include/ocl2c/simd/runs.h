@@ -65,7 +65,7 @@
 /* The last block of each few steps back, so as to end with the last element that is wanted. */
 #define OCL2C_READ_SPACED(block, count, address) \
     block = OCL2C_AT(Block, (const char *)(address) + \
-                                (first * (count) + k * BLOCK_LANES - (k == (count)-1 ? k : 0)) * (int)sizeof(Index))
+                                (first * (count) + k * BLOCK_LANES - (k == (count) - 1 ? k : 0)) * (int)sizeof(Index))
 
 /* Returns every second, third or fourth element, from whole blocks. */
 #define OCL2C_RETURN_SPACED(T, V, spacing) \
@@ -74,8 +74,8 @@
         OCL2C_FOR (p, PARTS) { \
             OCL2C_READ_PARTS(parts, spacing, OCL2C_READ_SPACED, base) \
             const Indices element = place * (spacing); \
-            const Indices is_in_last = element / (((spacing)-1) * BLOCK_LANES); \
-            OCL2C_PART(Part, result, p) = OCL2C_PICK_FROM(parts, spacing, element + is_in_last * ((spacing)-1)); \
+            const Indices is_in_last = element / (((spacing) - 1) * BLOCK_LANES); \
+            OCL2C_PART(Part, result, p) = OCL2C_PICK_FROM(parts, spacing, element + is_in_last * ((spacing) - 1)); \
         } \
         return result; \
     }
