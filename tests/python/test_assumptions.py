@@ -1,4 +1,4 @@
-"""Optimisations that assume something of the buffers step aside where it does not hold."""
+"""Optimisations that assume something of buffers or indices step aside where it does not hold."""
 
 import mmap
 
@@ -9,6 +9,23 @@ from numpy.testing import assert_array_equal as same
 
 SOURCE = """
 kernel void raise(global const uchar *from, global uchar *to) { to[get_global_id(0)] = from[get_global_id(0)] + 1; }
+kernel void raise_constant(constant uchar *in, global uchar *to) { to[get_global_id(0)] = in[get_global_id(0)] + 1; }
+kernel void leap(global int *marks, ulong far, int near, int rounds, int period) {
+    int i = (int)get_global_id(0) % period;
+    for (int round = 1; round <= rounds; round++) {
+        if (i >= 0 && i < 999)
+            marks[i] = round;
+        i += far;
+        i += near;
+    }
+}
+kernel void shuffle_tile(global int *values, ulong origin) {
+    local int tile[64];
+    size_t i = get_global_id(0);
+    tile[i - origin] = values[i - origin];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    values[i - origin] = *(tile + (i ^ 3) - origin);
+}
 kernel void chain(global int *a, global int *b, global int *c, global int *d) {
     size_t i = get_global_id(0);
     a[i] += 1;
@@ -31,15 +48,16 @@ kernel void scale(global const float *settings, global float *out, int n) {
 
 @pytest.fixture(scope="module")
 def program():
-    return ocl2c.build(SOURCE)
+    return ocl2c.build(SOURCE, options="--disable=scalar-choice")
 
 
+@pytest.mark.parametrize("kernel", ["raise", "raise_constant"])
 @pytest.mark.parametrize("in_place", [False, True])
-def test_rows_of_every_length_are_raised_once(program, in_place):
+def test_rows_of_every_length_are_raised_once(program, kernel, in_place):
     for length in range(1, 200):
         source = np.arange(200, dtype=np.uint8)
         target = source if in_place else source.copy()
-        program["raise"]((length,), None, source, target)
+        program[kernel]((length,), None, source, target)
         same(target, np.arange(200) + (np.arange(200) < length))
 
 
@@ -67,3 +85,15 @@ def test_a_uint_index_wraps_round_a_buffer_that_is_large_enough(program, size):
     sums = np.zeros(128, np.uint32)
     program.window((128,), None, ring, sums, int(places[0]), 20)
     same(sums, np.arange(128) * 20 + 190)
+
+
+def test_a_counter_wraps_where_one_of_its_steps_may(program):
+    marks = np.zeros(999, np.int32)
+    program.leap((64,), None, marks, 2**31, 64, 4, 1000)
+    same(marks, [1] * 64 + [0] * 64 + [3] * 64 + [0] * 807)
+
+
+def test_a_local_pointer_may_stray_far_and_come_back(program):
+    values = np.arange(64, dtype=np.int32)
+    program.shuffle_tile((64,), (64,), values, 2**33, global_offset=(2**33,))
+    same(values, np.arange(64) ^ 3)

@@ -85,7 +85,8 @@ static double instructions(const Node *node)
 static bool walks_column(const Estimator *estimator, const Node *access, Context context)
 {
     return context.counter && accessed_space(estimator->function, access) == SPACE_GLOBAL &&
-           derives_from(access->operands[0], context.counter) && !walks_with(estimator->function, access, context.counter);
+           derives_from(access->operands[0], context.counter) &&
+           !walks_with(estimator->function, access, context.counter);
 }
 
 static void add_access(Estimator *estimator, const Node *access, Context context)

@@ -59,6 +59,11 @@ static Node *advanced(Builder *builder, Node *first, Node *distance, bool is_exa
     return build_convert(builder, first->type, sum);
 }
 
+static bool never_wraps(const Node *advance)
+{
+    return advance->op == OP_GET || (advance->never_overflows && never_wraps(advance->operands[0]));
+}
+
 static void rebase(Work *work, const Counter *counter)
 {
     const Variable *variable = counter->start->variable;
@@ -66,7 +71,7 @@ static void rebase(Work *work, const Counter *counter)
     const char *name = arena_format(work->arena, "%s_distance", variable->name ? variable->name : "index");
     bool is_exact = is_signed(variable->type);
     for (int i = 0; i < counter->later.count; i++)
-        is_exact &= counter->later.items[i]->op == OP_GET || counter->later.items[i]->operands[0]->never_overflows;
+        is_exact &= counter->later.items[i]->op == OP_GET || never_wraps(counter->later.items[i]->operands[0]);
     /* An `int` that never overflows can still travel farther than an `int` holds. */
     Variable *distance =
         add_variable(work->arena, work->function, name, variable->type == POINTER || is_exact ? I64 : variable->type);

@@ -119,12 +119,24 @@ static Node *add_offsets(Vectoriser *vectoriser, TermList offsets, Scalar type, 
     return sum;
 }
 
+/* As in `(tile - origin)[id]`, where the base lies far outside the array and the index makes up for it. */
+static bool has_far_base(const Vectoriser *vectoriser, const Node *pointer)
+{
+    for (; pointer->op == OP_OFFSET; pointer = pointer->operands[0]) {
+        Node *index = pointer->operands[1];
+        if (scalar_bytes(index->type) == 8 && lane_stride(vectoriser, index).pattern == UNIFORM &&
+            !fits_in(vectoriser->source, index, I32))
+            return true;
+    }
+    return false;
+}
+
 static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
 {
     Builder *builder = &vectoriser->builder;
     Node *pointer = access->operands[0];
     Spread spread = {.row = part / vectoriser->gang.vectors};
-    spread.is_small = is_small_memory(vectoriser->source, access);
+    spread.is_small = is_small_memory(vectoriser->source, access) && !has_far_base(vectoriser, pointer);
     split_address(vectoriser, &spread, pointer);
     Node *base = spread.base;
     TermList offsets = spread.terms;

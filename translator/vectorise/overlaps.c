@@ -17,11 +17,21 @@ static bool outlives_gang(const Node *access)
     return !object || object->storage == STORAGE_ITEM;
 }
 
+/* A kernel cannot write `constant` memory, but a caller may pass its output there too, to work in place. */
+static bool may_be_output(const Function *function, const Node *load)
+{
+    const Node *root = root_of(load->operands[0]);
+    bool is_value = root->op == OP_PARAMETER && function->signature.items[root->index].type->kind != TYPE_POINTER;
+    return accessed_space(function, load) == SPACE_CONSTANT && root->op != OP_ADDRESS && !is_value &&
+           !(function->assumptions & OCL2C_ASSUMES_DISJOINT);
+}
+
 static bool reads_what_it_writes(const Function *function, NodeList loads, NodeList stores)
 {
     for (int i = 0; i < loads.count; i++)
         for (int j = 0; j < stores.count; j++)
-            if (may_share_memory(function, loads.items[i], stores.items[j]))
+            if (may_share_memory(function, loads.items[i], stores.items[j]) ||
+                (may_be_output(function, loads.items[i]) && !is_small_memory(function, stores.items[j])))
                 return true;
     return false;
 }
