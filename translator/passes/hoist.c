@@ -88,8 +88,7 @@ static Node *load_before_region(Work *work, Node *region, const Node *load)
     return build_get(&builder, value);
 }
 
-/* As in `exp(settings[0])`. Every work-item makes these loads before any store, so a store that changed one would race.
- */
+/* As in `exp(settings[0])`. Each work-item loads these before it stores, so a store to them would be a race. */
 static bool read_settings_once(Work *work, Node *region)
 {
     bool changed = false;

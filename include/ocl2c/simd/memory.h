@@ -121,8 +121,8 @@
 /* For the end of a row: only the lanes below `count`, which is positive. */
 #define OCL2C_VECTOR_load_first(name, T, V, v) \
     OCL2C_VECTOR_first(ocl2c_##name##_mask, OCL2C_LANE(mask##v), mask##v, v) \
-        OCL2C_VECTOR_load_masked(ocl2c_##name##_masked, T, V, v) OCL2C_INLINE V \
-        name(const void *address, int64_t count) \
+    OCL2C_VECTOR_load_masked(ocl2c_##name##_masked, T, V, v) \
+    OCL2C_INLINE V name(const void *address, int64_t count) \
     { \
         if (OCL2C_HAS_MASKED_MOVES(T, V)) \
             return ocl2c_##name##_masked(address, ocl2c_##name##_mask(count)); \
@@ -135,7 +135,8 @@
 
 #define OCL2C_VECTOR_store_first(name, T, V, v) \
     OCL2C_VECTOR_first(ocl2c_##name##_mask, OCL2C_LANE(mask##v), mask##v, v) \
-        OCL2C_VECTOR_store_masked(ocl2c_##name##_masked, T, V, v) OCL2C_VECTOR_store(ocl2c_##name##_all, T, V, v) \
+    OCL2C_VECTOR_store_masked(ocl2c_##name##_masked, T, V, v) \
+    OCL2C_VECTOR_store(ocl2c_##name##_all, T, V, v) \
     OCL2C_INLINE void name(void *address, int64_t count, V value) \
     { \
         if (OCL2C_NATIVE_BYTES == 64 && OCL2C_HAS_MASKED_MOVES(T, V)) { \
