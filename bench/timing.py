@@ -69,8 +69,6 @@ def time_case(case: Case, peers: Peers, rounds: int) -> tuple[Seconds, list[Any]
             report = run_bench(description, peers)
             for measurement in report["benchmarks"][0]["measurements"]:
                 runtime = measurement["runtime"]
-                if measurement["threads"]:  # zero is the default; the rest show how it scales
-                    continue
                 if "launch" not in measurement:
                     print(f"{case.name} on {runtime}: {measurement['reason']}", file=sys.stderr)
                 elif is_right(work, expected, np.load(folder / "results" / runtime / result_file)):

@@ -47,7 +47,7 @@ static Stride multiply(const Function *function, Node *node, Stride a, Stride b)
     if (b.pattern != UNIFORM && (a.pattern != UNIFORM || node->op == OP_SHL))
         return varying;
     if (factor->op != OP_CONSTANT)
-        return linear(0, !has_step(scaled, 0), scaled.is_exact && is_exact(function, node), scaled.is_guarded);
+        return linear(0, true, scaled.is_exact && is_exact(function, node), scaled.is_guarded);
     if (node->op == OP_MUL)
         return scale(scaled, (int64_t)factor->bits, is_exact(function, node));
     int count = (int)(factor->bits % (unsigned)scalar_bits(node->type));

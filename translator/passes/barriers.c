@@ -6,6 +6,7 @@
  * Needs:  one region round the whole kernel, from open_region().
  * Leaves: no BARRIER; only uniform, pure code outside regions; no value or varying variable shared by two regions.
  */
+#include "passes/bounds.h"
 #include "passes/regions.h"
 
 typedef struct Splitter {
@@ -214,11 +215,7 @@ static void add_parking(Splitter *splitter, Block *body, NodeList spine)
 static void leave_if_empty(Work *work, Node *whole)
 {
     Builder builder = builder_before(work->arena, work->function, whole->body->first);
-    Node *is_empty = build_bits(&builder, BOOL, false);
-    for (int d = 0; d < 3; d++)
-        is_empty = build_binary(&builder, OP_OR, is_empty,
-                                build_binary(&builder, OP_GE, whole->operands[d], whole->operands[3 + d]));
-    build_break_if(&builder, is_empty, whole);
+    build_break_if(&builder, build_is_empty(&builder, whole), whole);
 }
 
 bool split_at_barriers(Work *work)

@@ -34,6 +34,15 @@ Node *build_comparable(Builder *builder, Node *value)
     return build_convert(builder, I64, value);
 }
 
+Node *build_is_empty(Builder *builder, const Node *region)
+{
+    Node *is_empty = build_bits(builder, BOOL, false);
+    for (int d = 0; d < 3; d++)
+        is_empty = build_binary(builder, OP_OR, is_empty,
+                                build_binary(builder, OP_GE, region->operands[d], region->operands[3 + d]));
+    return is_empty;
+}
+
 bool is_comparable(const Function *function, Node *value)
 {
     Range range = range_of(function, value);

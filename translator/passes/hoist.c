@@ -6,6 +6,7 @@
 #include "analysis/cost.h"
 #include "analysis/loops.h"
 #include "analysis/sum.h"
+#include "passes/bounds.h"
 #include "passes/passes.h"
 
 #include <ocl2c/image.h>
@@ -78,10 +79,7 @@ static Node *load_before_region(Work *work, Node *region, const Node *load)
     Builder builder = builder_before(work->arena, work->function, region);
     Variable *value = add_variable(work->arena, work->function, load->name ? load->name : "shared", load->type);
     build_set(&builder, value, build_bits(&builder, load->type, 0));
-    Node *runs = build_bits(&builder, BOOL, true);
-    for (int d = 0; d < 3; d++)
-        runs = build_binary(&builder, OP_AND, runs,
-                            build_binary(&builder, OP_LT, region->operands[d], region->operands[3 + d]));
+    Node *runs = build_unary(&builder, OP_NOT, build_is_empty(&builder, region));
     Builder inside = builder_inside(&builder, build_if(&builder, runs)->body);
     build_set(&inside, value,
               build_load(&inside, load->type, recompute(&inside, load->operands[0], region), load->space));

@@ -107,12 +107,11 @@ static Repeatable may_step_back(const Vectoriser *vectoriser, Gang gang)
     return has_slow_tail ? region_is_repeatable(vectoriser->work, vectoriser->region) : NEVER_REPEATABLE;
 }
 
-/* if (the rest of the row is worth a gang, and the row holds one) x = end - gang; Returns that IF. */
-static Node *step_back(Vectoriser *vectoriser, Gang gang, Variable *counter, Repeatable repeatable)
+/* Leaves `again` unless the rest of the row is worth a gang and the row holds one; else x = end - gang. */
+static void step_back(Vectoriser *vectoriser, Gang gang, Variable *counter, Repeatable repeatable, Node *again)
 {
     Builder *builder = &vectoriser->builder;
     Node *const *bounds = &vectoriser->region->operands[vectoriser->source->lane_dimension];
-    vectoriser->gang = gang;
     Node *last_start = build_exact(builder, OP_SUB, bounds[3], build_lane_count(vectoriser, gang.vectors));
     last_start->name = "last_gang";
     Node *left = build_exact(builder, OP_SUB, bounds[3], build_get(builder, counter));
@@ -121,10 +120,8 @@ static Node *step_back(Vectoriser *vectoriser, Gang gang, Variable *counter, Rep
     if (repeatable == REPEATABLE_IF_DISJOINT)
         steps =
             build_binary(builder, OP_AND, steps, build_convert(builder, BOOL, build_query(builder, QUERY_DISJOINT, 0)));
-    Node *branch = build_if(builder, steps);
-    Builder inside = builder_inside(builder, branch->body);
-    build_set(&inside, counter, last_start);
-    return branch;
+    build_break_if(builder, build_unary(builder, OP_NOT, steps), again);
+    build_set(builder, counter, last_start);
 }
 
 /* for (;;) { whole gangs; if (!steps back) break; } */
@@ -137,8 +134,7 @@ static void sweep_whole_gangs(Vectoriser *vectoriser, Gang gang, Variable *count
         *builder = builder_inside(builder, again->body);
     sweep_gangs(vectoriser, gang, counter, true);
     if (again) {
-        *builder = builder_inside(builder, step_back(vectoriser, gang, counter, repeatable)->otherwise);
-        build_break(builder, again);
+        step_back(vectoriser, gang, counter, repeatable, again);
         *builder = outside;
     }
 }
