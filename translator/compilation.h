@@ -15,6 +15,11 @@ typedef struct Location {
     int line, column;
 } Location;
 
+/* What is known of every launch to come, as OCL2C_ASSUMES_ flags. Zero: nothing. */
+typedef struct LaunchFacts {
+    unsigned holds, fails;
+} LaunchFacts;
+
 typedef struct Options {
     const char *input;
     const char *output, *header; /* paths of the .c and .h files; the C includes the header by its base name */
@@ -24,6 +29,7 @@ typedef struct Options {
     bool verify;            /* check the IR after every pass */
     const char *dump_after; /* a pass's name, or "all" */
     StringList disabled;    /* names of optimisations */
+    LaunchFacts launch;
 } Options;
 
 typedef struct Compilation {

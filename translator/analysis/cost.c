@@ -1,7 +1,7 @@
 #include "analysis/cost.h"
 
 #include "analysis/loops.h"
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "ir/constant.h"
 #include "ir/edit.h"
 
@@ -20,7 +20,7 @@ static const double heaviest_weight = 1e9;
 typedef struct Estimator {
     const Function *function;
     const Strides *strides;
-    Run *const *runs;
+    Bundle *const *bundles;
     Cost cost;
 } Estimator;
 
@@ -30,19 +30,11 @@ typedef struct Context {
     const Node *counter; /* of the innermost loop, if it is counted */
 } Context;
 
-static bool is_on_stack(const Node *root)
-{
-    return root->op == OP_ADDRESS && root->object->space == SPACE_PRIVATE && root->object->storage == STORAGE_STACK;
-}
-
 Reach reach_of(const Strides *strides, const Node *access)
 {
-    const Node *pointer = access->operands[0];
-    if (is_on_stack(root_of(access->operands[0]))) { /* which storage.c will interleave */
-        while (pointer->op == OP_OFFSET && stride_of(strides, pointer->operands[1]).pattern == UNIFORM)
-            pointer = pointer->operands[0];
-        return pointer->op == OP_OFFSET ? REACH_SCATTERED : REACH_CONTIGUOUS;
-    }
+    Node *pointer = access->operands[0];
+    if (is_stack_address(root_of(pointer))) /* which storage.c will interleave */
+        return offset_by_lane(strides, pointer)->op == OP_OFFSET ? REACH_SCATTERED : REACH_CONTIGUOUS;
     Stride stride = stride_of(strides, pointer);
     if (stride.pattern == UNIFORM || has_step(stride, 0))
         return REACH_UNIFORM;
@@ -82,42 +74,36 @@ static double instructions(const Node *node)
     }
 }
 
-static bool walks_column(const Estimator *estimator, const Node *access, Context context)
-{
-    return context.counter && accessed_space(estimator->function, access) == SPACE_GLOBAL &&
-           derives_from(access->operands[0], context.counter) &&
-           !walks_with(estimator->function, access, context.counter);
-}
-
 static void add_access(Estimator *estimator, const Node *access, Context context)
 {
     Cost *cost = &estimator->cost;
-    const Run *run = estimator->runs[access->id];
+    const Bundle *bundle = estimator->bundles[access->id];
     Reach reach = reach_of(estimator->strides, access);
     Stride stride = stride_of(estimator->strides, access->operands[0]);
     int bytes = scalar_bytes(accessed_type(access)), rows = estimator->function->row_dimension;
     bool is_dense = reach == REACH_STRIDED && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
-    int together = !run ? 1 : run->length * bytes > 16 ? 16 / bytes : run->length;
+    int together = !bundle ? 1 : bundle->length * bytes > 16 ? 16 / bytes : bundle->length;
     bool branches_by_lane = access->op == OP_STORE && reach == REACH_SCATTERED && context.in_loop;
     double masking = !context.is_masked ? 1 : branches_by_lane ? 4 : 1.5;
     double per_lane = ((reach == REACH_SCATTERED ? 2.5 : 1.5) + (access->op == OP_STORE)) * masking / together;
     if (reach >= REACH_STRIDED && !is_dense && context.counter) {
         cost->walks_rows |= reach == REACH_STRIDED;
-        cost->stores_rows |= access->op == OP_STORE && walks_with(estimator->function, access, context.counter);
+        cost->stores_rows |= access->op == OP_STORE && walks_row(estimator->function, access, context.counter);
     }
     if (reach == REACH_STRIDED && (stride.is_symbolic || llabs(stride.step) > LINE_BYTES) &&
         accessed_space(estimator->function, access) == SPACE_GLOBAL &&
-        !(context.counts_by_one && walks_with(estimator->function, access, context.counter)))
+        !(context.counts_by_one && walks_row(estimator->function, access, context.counter)))
         cost->far_accesses += context.vector * FAR_ACCESS_COST / together;
-    if (reach == REACH_CONTIGUOUS && walks_column(estimator, access, context))
+    if (context.counter && accessed_space(estimator->function, access) == SPACE_GLOBAL &&
+        walks_column(estimator->strides, estimator->function, access, context.counter))
         cost->scalar += context.scalar * FAR_ACCESS_COST; /* alone, a work-item uses a sliver of each line */
-    cost->loads_runs |=
-        reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && run && run->length == LONGEST_RUN;
+    cost->loads_bundles |= reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && bundle &&
+                           bundle->length == LONGEST_BUNDLE;
     cost->by_bytes[bytes] += context.vector;
-    cost->shuffled_accesses += reach >= REACH_STRIDED && (!run || run->leader == access);
+    cost->shuffled_accesses += reach >= REACH_STRIDED && (!bundle || bundle->leader == access);
     if (reach == REACH_CONTIGUOUS)
         cost->per_vector += context.vector * (context.is_masked ? 3 : 1);
-    else if (is_dense && (access->op == OP_LOAD || run))
+    else if (is_dense && (access->op == OP_LOAD || bundle))
         cost->per_vector += context.vector * (context.is_masked ? 6 : 3);
     else
         cost->per_lane += context.vector * per_lane;
@@ -132,11 +118,7 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
     double count = instructions(node);
     bool adds_to_counter = node->op == OP_ATOMIC && node->atomic <= ATOMIC_SUB &&
                            stride_of(estimator->strides, node->operands[0]).pattern == UNIFORM;
-    bool may_wait = (node->op == OP_ATOMIC && node->atomic >= ATOMIC_EXCHANGE) ||
-                    (node->op == OP_LOAD && node->is_volatile && node->space != SPACE_LOCAL);
-    if (may_wait && context.in_loop)
-        cost->spin = node;
-    cost->has_private_array |= is_on_stack(node);
+    cost->has_private_array |= is_stack_address(node);
     cost->scalar += count * context.scalar;
     if (node->op == OP_SET) {
         cost->per_vector += stride_of(estimator->strides, node).pattern == UNIFORM ? 0 : context.vector;
@@ -262,13 +244,13 @@ static void add_block(Estimator *estimator, const Block *block, Context context)
     }
 }
 
-Cost estimate_cost(const Function *function, const Strides *strides, Run *const *runs, const Block *block)
+Cost estimate_cost(const Function *function, const Strides *strides, Bundle *const *bundles, const Block *block)
 {
-    Estimator estimator = {.function = function, .strides = strides, .runs = runs};
+    Estimator estimator = {.function = function, .strides = strides, .bundles = bundles};
     add_block(&estimator, block, (Context){.scalar = 1, .vector = 1});
     /* The C compiler finds vectors inside one work-item that updates a row, or many values, element by element. */
     Cost *cost = &estimator.cost;
-    cost->has_inner_vectors = cost->stores_rows || (cost->loads_runs && cost->carried >= 2 * LONGEST_RUN);
+    cost->has_inner_vectors = cost->stores_rows || (cost->loads_bundles && cost->carried >= 2 * LONGEST_BUNDLE);
     cost->scalar /= cost->has_inner_vectors ? 3 : 1;
     return *cost;
 }

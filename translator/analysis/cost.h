@@ -2,7 +2,7 @@
 #ifndef OCL2C_ANALYSIS_COST_H
 #define OCL2C_ANALYSIS_COST_H
 
-#include "analysis/runs.h"
+#include "analysis/bundles.h"
 
 typedef enum Reach { REACH_UNIFORM, REACH_CONTIGUOUS, REACH_STRIDED, REACH_SCATTERED } Reach;
 
@@ -20,14 +20,13 @@ typedef struct Cost {
     int carried;           /* the most vectors that go round an innermost loop */
     bool has_loop, has_open_loop, diverges, has_divergent_loop, has_private_array;
     bool walks_rows; /* in a loop, each lane has a stream of memory to itself */
-    bool stores_rows, loads_runs, has_inner_vectors;
-    const Node *spin; /* an access in a loop that may wait for another work-item */
+    bool stores_rows, loads_bundles, has_inner_vectors;
 } Cost;
 
 /* A division, a root or a call. */
 bool is_costly(const Node *node);
 /* How the lanes of a LOAD or STORE lie in memory. */
 Reach reach_of(const Strides *strides, const Node *access);
-Cost estimate_cost(const Function *function, const Strides *strides, Run *const *runs, const Block *block);
+Cost estimate_cost(const Function *function, const Strides *strides, Bundle *const *bundles, const Block *block);
 
 #endif

@@ -1,12 +1,14 @@
 #include "analysis/divergence.h"
 
+#include "analysis/memory.h"
 #include "ir/edit.h"
 
 typedef struct Solver {
+    const Function *function;
     Divergence result;
     int *position;   /* by node id, in program order */
     int *waits_from; /* by the id of a LOOP or BLOCK: the first position that may run while some wait at its end */
-    Dimensions own;  /* along which private memory differs */
+    Dimensions own;  /* along which what belongs to a work-item differs */
     bool changed;
 } Solver;
 
@@ -65,27 +67,14 @@ bool counts_work_items(const Node *node)
     return node->op == OP_ATOMIC || node->op == OP_CALL_C || (node->op == OP_CALL && !is_pure(node));
 }
 
-Dimensions used_dimensions(const Function *function)
-{
-    Dimensions used = 0;
-    FOR_EACH_NESTED (node, &function->body) {
-        if (counts_work_items(node))
-            return ALL_DIMENSIONS;
-        if (id_dimension(node) >= 0)
-            used |= 1 << id_dimension(node);
-    }
-    return used ? used : 1;
-}
-
 static Dimensions own_dimensions(const Solver *solver, const Node *node)
 {
     if (node->op == OP_GET)
         return solver->result.of_variable[node->variable->id];
     if (counts_work_items(node))
         return ALL_DIMENSIONS;
-    if (node->op == OP_QUERY && node->query == QUERY_GANG_SLOT)
-        return solver->own;
-    if (node->op == OP_ADDRESS && node->object->space == SPACE_PRIVATE && node->object->storage == STORAGE_STACK)
+    if ((node->op == OP_QUERY && node->query == QUERY_GANG_SLOT) || is_stack_address(node) ||
+        (node->op == OP_LOAD && synchronises(solver->function, node)))
         return solver->own;
     return id_dimension(node) >= 0 ? 1 << id_dimension(node) : 0;
 }
@@ -106,18 +95,45 @@ static void visit(Solver *solver, const Node *node)
     }
 }
 
+static bool holds_wait(const Node *construct)
+{
+    return construct->waits || (construct->body && first_wait(construct->body)) ||
+           (construct->otherwise && first_wait(construct->otherwise));
+}
+
+/* From a wait to the next barrier, work-items take turns. Each may find memory changed by the one before, and no branch
+ * may run once for the group, as that would stop a work-item before it has released the next. */
+static void mark_turns(Solver *solver, const Block *block, bool takes_turns)
+{
+    FOR_EACH_NODE (node, block) {
+        bool waits = holds_wait(node);
+        if (node->op == OP_BARRIER)
+            takes_turns = false;
+        if (takes_turns && (node->op == OP_LOAD || node->op == OP_IF))
+            solver->result.of_node[node->id] = solver->own;
+        if (node->body)
+            mark_turns(solver, node->body, takes_turns || (node->op == OP_LOOP && waits));
+        if (node->otherwise)
+            mark_turns(solver, node->otherwise, takes_turns);
+        takes_turns |= waits;
+    }
+}
+
 Divergence find_divergence(Arena *arena, const Function *function)
 {
-    Solver solver = {.result = {NEW_ARRAY(arena, Dimensions, function->node_count),
+    Solver solver = {.function = function,
+                     .result = {NEW_ARRAY(arena, Dimensions, function->node_count),
                                 NEW_ARRAY(arena, Dimensions, function->variables.count),
                                 find_liveness(arena, function)},
                      .position = NEW_ARRAY(arena, int, function->node_count),
                      .waits_from = NEW_ARRAY(arena, int, function->node_count)};
-    solver.own = used_dimensions(function);
+    solver.own = function->swept ? function->swept : ALL_DIMENSIONS;
     int position = 0;
     FOR_EACH_NESTED (node, &function->body) {
         solver.position[node->id] = position++;
         solver.waits_from[node->id] = INT32_MAX;
+        if (node->op == OP_REGION && function->waits)
+            mark_turns(&solver, node->body, false);
     }
     for (int i = 0; i < function->parameters.count && !function->is_kernel; i++)
         solver.result.of_node[function->parameters.items[i]->id] = ALL_DIMENSIONS;

@@ -9,9 +9,6 @@
 
 #include "analysis/liveness.h"
 
-typedef uint8_t Dimensions; /* bit d stands for dimension d */
-enum { ALL_DIMENSIONS = 7 };
-
 typedef struct Divergence {
     /* By node id. For a value, where it differs; for an IF, where its condition does; for a BREAK, and for the LOOP or
      * BLOCK that it leaves, where only some work-items take it; for a SET, where it needs a mask. */
@@ -25,8 +22,6 @@ Divergence find_divergence(Arena *arena, const Function *function);
 
 /* Whether it matters how many work-items run `node`, even if they all give it the same operands. */
 bool counts_work_items(const Node *node);
-/* Work-items that differ only along other dimensions do exactly the same, so one stands for all. Never empty. */
-Dimensions used_dimensions(const Function *function);
 
 static inline Dimensions varies(const Divergence *divergence, const Node *node)
 {

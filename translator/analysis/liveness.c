@@ -49,8 +49,6 @@ static void walk_nested(Solver *solver, const Node *node, VariableSet live, bool
     save(solver, &result->at_body[node->id], live);
     if (node->op == OP_IF)
         merge(solver, live, result->at_otherwise[node->id]);
-    if (node->op == OP_REGION) /* which may be empty */
-        merge(solver, live, result->after[node->id]);
 }
 
 static void walk_back(Solver *solver, const Block *block, VariableSet live, bool is_final)

@@ -1,4 +1,4 @@
-/* Which variables hold a value that may still be read. */
+/* Which variables hold a value that may still be read, on the path of one work-item: a REGION runs its body once. */
 #ifndef OCL2C_ANALYSIS_LIVENESS_H
 #define OCL2C_ANALYSIS_LIVENESS_H
 

@@ -1,9 +1,38 @@
 #include "analysis/loops.h"
 
+#include "analysis/slice.h"
 #include "ir/constant.h"
 #include "ir/edit.h"
 
-enum { MOST_VISITS = 48 };
+static bool reads_variable(const Node *node, const Variable *variable)
+{
+    return node->op == OP_GET && node->variable == variable;
+}
+
+static bool take_read(Advance *advance, const Variable *variable)
+{
+    Index *step = &advance->step;
+    advance->read = step->base;
+    step->base = NULL;
+    for (int i = 0; i < step->count && !advance->read; i++)
+        if (reads_variable(step->terms[i].value, variable) && step->terms[i].factor == 1)
+            advance->read = take_term(step, i).value;
+    return step->is_valid && advance->read && reads_variable(advance->read, variable);
+}
+
+bool match_advance(const Function *function, const Node *set, Advance *advance)
+{
+    Node *value = set->operands[0];
+    if (is_signed(value->type)) {
+        *advance = (Advance){.step = exact_index(function, value), .is_exact = true};
+        if (take_read(advance, set->variable))
+            return true;
+    }
+    if (!is_integer(value->type) && value->type != POINTER)
+        return false;
+    *advance = (Advance){.step = modular_index(function, value, scalar_bytes(value->type))};
+    return take_read(advance, set->variable);
+}
 
 Node *loop_exit(const Node *loop)
 {
@@ -26,27 +55,32 @@ static Node *only_assignment(const Node *loop, const Variable *variable, int *co
     return *count == 1 ? found : NULL;
 }
 
-static bool is_invariant_within(const Node *value, const Node *loop, int *visits)
+static bool changes_only_with(Node *value, const Node *loop, const Node *counter)
 {
-    if (!is_inside(value, loop))
-        return true;
-    if (++*visits > MOST_VISITS)
-        return false;
-    if (value->op == OP_GET) {
-        int count = 0;
-        only_assignment(loop, value->variable, &count);
-        return count == 0;
-    }
-    for (int i = 0; i < value->operand_count; i++)
-        if (!is_invariant_within(value->operands[i], loop, visits))
+    Slice slice = slice_of(value, loop->body);
+    for (int i = 0; i < slice.count && slice.is_whole; i++) {
+        const Node *node = slice.nodes[i];
+        int assignments = 0;
+        if (node == counter || !is_inside(node, loop))
+            continue;
+        if (node->op == OP_GET)
+            only_assignment(loop, node->variable, &assignments);
+        else if (!can_speculate(node) || (loop->op == OP_REGION && belongs_to_item(node)))
             return false;
-    return can_speculate(value) && (is_pure(value) || loop->op != OP_REGION);
+        if (assignments)
+            return false;
+    }
+    return slice.is_whole;
 }
 
-bool is_invariant(const Node *value, const Node *loop)
+bool is_invariant(Node *value, const Node *loop)
 {
-    int visits = 0;
-    return is_invariant_within(value, loop, &visits);
+    return changes_only_with(value, loop, NULL);
+}
+
+bool follows_counter(Node *value, const CountedLoop *counted)
+{
+    return changes_only_with(value, counted->loop, counted->read);
 }
 
 Node *invariant_before(Arena *arena, Function *function, Node *value, Node *loop)
@@ -57,24 +91,6 @@ Node *invariant_before(Arena *arena, Function *function, Node *value, Node *loop
     for (Node *node = loop->previous; node != previous; node = node->previous)
         node->is_speculative = true;
     return result;
-}
-
-static bool derives_within(const Node *value, const Node *source, int *visits)
-{
-    if (value == source)
-        return true;
-    if (++*visits > MOST_VISITS || !has_trait(value, PURE))
-        return false;
-    for (int i = 0; i < value->operand_count; i++)
-        if (derives_within(value->operands[i], source, visits))
-            return true;
-    return false;
-}
-
-bool derives_from(const Node *value, const Node *source)
-{
-    int visits = 0;
-    return derives_within(value, source, &visits);
 }
 
 static Node *entry_value(const Node *loop, const Variable *variable)

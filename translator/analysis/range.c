@@ -113,19 +113,36 @@ typedef struct Extent {
     double low, high;
 } Extent;
 
+static bool is_subnormal(Scalar type, double number)
+{
+    return (type == F32 ? fpclassify((float)number) : fpclassify(number)) == FP_SUBNORMAL;
+}
+
+/* Rounding keeps the order of numbers, so the rounded bounds hold. A subnormal result may be flushed to zero. */
+static Extent rounded(Scalar type, double low, double high)
+{
+    Extent extent = type == F32 ? (Extent){(float)low, (float)high} : (Extent){low, high};
+    if (extent.low > 0 && is_subnormal(type, extent.low))
+        extent.low = 0;
+    if (extent.high < 0 && is_subnormal(type, extent.high))
+        extent.high = 0;
+    return extent;
+}
+
 /* Enough to see through `(int)(clamp(x, 0, 1) * size)`. */
 static Extent extent_of(const Node *node, int depth)
 {
     const Node *right = node->operand_count == 2 ? node->operands[1] : NULL;
-    if (depth == 0 || !right || right->op != OP_CONSTANT || !has_trait(node, PURE) || !isfinite(float_value(right)))
+    if (depth == 0 || !right || right->op != OP_CONSTANT || right->type != node->type ||
+        !isfinite(float_value(right)) || is_subnormal(node->type, float_value(right)))
         return (Extent){NAN, NAN};
     Extent left = extent_of(node->operands[0], depth - 1);
     double number = float_value(right);
     switch (node->op) {
     case OP_MAX: return (Extent){fmax(left.low, number), isnan(left.high) ? INFINITY : fmax(left.high, number)};
     case OP_MIN: return (Extent){isnan(left.low) ? -INFINITY : fmin(left.low, number), fmin(left.high, number)};
-    case OP_ADD: return (Extent){left.low + number, left.high + number};
-    case OP_MUL: return number > 0 ? (Extent){left.low * number, left.high * number} : (Extent){NAN, NAN};
+    case OP_ADD: return rounded(node->type, left.low + number, left.high + number);
+    case OP_MUL: return number > 0 ? rounded(node->type, left.low * number, left.high * number) : (Extent){NAN, NAN};
     default: return (Extent){NAN, NAN};
     }
 }
@@ -133,8 +150,8 @@ static Extent extent_of(const Node *node, int depth)
 static Interval truncated_interval(const Node *value)
 {
     Extent extent = extent_of(value, 4);
-    bool is_modest = extent.low > -0x1p16 && extent.high < 0x1p16; /* so that rounding moves it by less than one */
-    return is_modest ? (Interval){(int)extent.low - 1, (int)extent.high + 1} : unknown;
+    bool is_modest = extent.low > -0x1p31 && extent.high < 0x1p31;
+    return is_modest ? (Interval){(int)extent.low, (int)extent.high} : unknown;
 }
 
 /* The result before it wraps. */

@@ -1,8 +1,10 @@
-/* How each value changes from one lane to the next. */
+/* How indices and addresses move: from one lane to the next, or from one group or round of a loop to the next. One
+ * set of rules answers for all of them. */
 #ifndef OCL2C_ANALYSIS_STRIDES_H
 #define OCL2C_ANALYSIS_STRIDES_H
 
 #include "analysis/divergence.h"
+#include "analysis/index.h"
 
 typedef enum Pattern { UNSEEN, UNIFORM, LINEAR, VARYING } Pattern;
 
@@ -13,6 +15,7 @@ typedef struct Stride {
     bool is_symbolic; /* the step is uniform, but known only at run time */
     bool is_exact;    /* as whole numbers; else only modulo the type's width */
     bool is_guarded;  /* only in gangs that pass a test, such as that no lane is clamped */
+    Node *pitch;      /* the last factor of a symbolic step, if it has one */
 } Stride;
 
 typedef struct Strides {
@@ -22,6 +25,19 @@ typedef struct Strides {
 } Strides;
 
 Strides find_strides(Arena *arena, const Function *function, Divergence divergence, int dimension);
+
+/* How `value` moves as an id or a counter goes up by one, and other variables and memory hold still. */
+Stride stride_over(const Function *function, Node *value, const Node *counter);
+/* Whether an access is contiguous across lanes, and far from where it was a round ago. */
+bool walks_column(const Strides *strides, const Function *function, const Node *access, const Node *counter);
+/* Whether an access moves on by one element in each round, so that those of several rounds are neighbours. */
+bool walks_row(const Function *function, const Node *access, const Node *counter);
+/* The last OFFSET of an address whose index differs between lanes; its root if there is none. */
+Node *offset_by_lane(const Strides *strides, Node *pointer);
+/* Whether all the terms are the same in every work-item. */
+bool is_uniform_index(const Divergence *divergence, const Index *index);
+/* Whether a value is a product of sizes of the range and of small positive constants. */
+bool is_size_of_range(Node *value);
 
 /* Whether an operation on two integers has the same operands in every lane, guards permitting: `i / width % height`. */
 bool holds_still(const Strides *strides, const Node *node);

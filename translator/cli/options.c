@@ -134,8 +134,8 @@ static StringList split_optimisations(Compilation *compilation, StringList lists
     for (int i = 0; i < lists.count; i++) {
         char *rest = arena_format(&compilation->arena, "%s", lists.items[i]);
         for (const char *name; (name = strsep(&rest, ","));) {
-            check_optimisation(compilation, name);
-            APPEND(&compilation->arena, names, name);
+            check_optimisation(compilation, current_name(name));
+            APPEND(&compilation->arena, names, current_name(name));
         }
     }
     return names;

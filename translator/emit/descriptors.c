@@ -19,7 +19,7 @@ static const struct {
 } flag_names[] = {
     {OCL2C_KERNEL_SEES_GROUPS, "OCL2C_KERNEL_SEES_GROUPS"}, {OCL2C_KERNEL_NON_UNIFORM, "OCL2C_KERNEL_NON_UNIFORM"},
     {OCL2C_KERNEL_PRINTS, "OCL2C_KERNEL_PRINTS"},           {OCL2C_KERNEL_CHECKED, "OCL2C_KERNEL_CHECKED"},
-    {OCL2C_KERNEL_FLUSHES, "OCL2C_KERNEL_FLUSHES"},
+    {OCL2C_KERNEL_FLUSHES, "OCL2C_KERNEL_FLUSHES"},         {OCL2C_KERNEL_WAITS, "OCL2C_KERNEL_WAITS"},
 };
 
 static const char *opencl_spelling(Arena *arena, const Type *type)
@@ -71,7 +71,7 @@ static void write_flags(const Module *module, const Function *kernel, FILE *out)
 {
     unsigned flags = kernel_flags(kernel) | (module->allows_non_uniform_groups ? OCL2C_KERNEL_NON_UNIFORM : 0) |
                      (module->compilation->options.checked ? OCL2C_KERNEL_CHECKED : 0) |
-                     (module->flushes_subnormals ? OCL2C_KERNEL_FLUSHES : 0);
+                     (module->flushes_subnormals ? OCL2C_KERNEL_FLUSHES : 0) | (kernel->waits ? OCL2C_KERNEL_WAITS : 0);
     const char *before = "    .flags = ";
     for (int i = 0; i < COUNT_OF(flag_names); i++)
         if (flags & flag_names[i].flag) {

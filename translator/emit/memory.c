@@ -1,7 +1,7 @@
 /* Addresses as C would write them, `a[row * n + k]`, and the operations that take one. */
 #include "emit/writer.h"
 
-#include "analysis/sum.h"
+#include "analysis/index.h"
 #include "ir/print.h"
 
 #include <inttypes.h>

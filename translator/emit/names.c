@@ -1,7 +1,7 @@
 /* Names for values, types and the SIMD vocabulary, close to the source's and clashing with nothing. */
 #include "emit/writer.h"
 
-#include "analysis/sum.h"
+#include "analysis/index.h"
 #include "emit/text.h"
 
 #include <ctype.h>

@@ -124,6 +124,9 @@ Function *copy_function(Module *module, Function *source)
     Function *function = NEW(arena, Function);
     *function = (Function){.name = source->name, .location = source->location, .is_kernel = source->is_kernel};
     function->signature = source->signature;
+    function->phase = source->phase;
+    function->waits = source->waits;
+    function->sees_groups = source->sees_groups;
     for (int d = 0; d < 3; d++)
         function->required_size[d] = source->required_size[d];
     Copier copier = copier_from(module, builder_at_end(arena, function, &function->body), source);
@@ -139,14 +142,33 @@ Function *copy_function(Module *module, Function *source)
     return function;
 }
 
-Node *recompute(Builder *builder, Node *value, const Node *construct)
+static Node *copy_operands_first(Builder *builder, Node *value, const Node *construct)
 {
     if (!is_inside(value, construct))
         return value;
-    Node **operands = NEW_ARRAY(builder->arena, Node *, value->operand_count);
+    if (!value->copy) {
+        Node **operands = NEW_ARRAY(builder->arena, Node *, value->operand_count);
+        for (int i = 0; i < value->operand_count; i++)
+            operands[i] = copy_operands_first(builder, value->operands[i], construct);
+        value->copy = build_like(builder, value, operands);
+    }
+    return value->copy;
+}
+
+static void forget_operand_copies(Node *value, const Node *construct)
+{
+    if (!value->copy || !is_inside(value, construct))
+        return;
+    value->copy = NULL;
     for (int i = 0; i < value->operand_count; i++)
-        operands[i] = recompute(builder, value->operands[i], construct);
-    return build_like(builder, value, operands);
+        forget_operand_copies(value->operands[i], construct);
+}
+
+Node *recompute(Builder *builder, Node *value, const Node *construct)
+{
+    Node *copy = copy_operands_first(builder, value, construct);
+    forget_operand_copies(value, construct);
+    return copy;
 }
 
 int count_nodes(const Block *block)
@@ -163,6 +185,22 @@ bool contains_op(const Block *block, Op op)
         if (node->op == op)
             return true;
     return false;
+}
+
+const Node *first_wait(const Block *block)
+{
+    FOR_EACH_NESTED (node, block)
+        if (node->waits)
+            return node;
+    return NULL;
+}
+
+bool needs_kernel(const Function *function)
+{
+    for (int i = 0; i < function->objects.count; i++)
+        if (function->objects.items[i]->space == SPACE_LOCAL)
+            return true;
+    return contains_op(&function->body, OP_BARRIER) || contains_op(&function->body, OP_QUERY);
 }
 
 bool ends_in_break(const Block *block)
@@ -183,6 +221,14 @@ Node *exit_target(const Node *node)
 Node *owner_of(const Node *node)
 {
     return node->parent ? node->parent->owner : NULL;
+}
+
+Node *region_of(const Node *node)
+{
+    Node *around = owner_of(node);
+    while (around && around->op != OP_REGION)
+        around = owner_of(around);
+    return around;
 }
 
 bool is_in_loop(const Node *node)
@@ -207,11 +253,15 @@ int id_dimension(const Node *node)
     return is_id ? node->index : -1;
 }
 
+bool belongs_to_item(const Node *node)
+{
+    return id_dimension(node) >= 0 || (node->op == OP_QUERY && node->query == QUERY_GANG_SLOTS) ||
+           is_stack_address(node);
+}
+
 bool is_pure(const Node *node)
 {
-    if (node->op == OP_QUERY)
-        return id_dimension(node) < 0 && node->query != QUERY_GANG_SLOTS;
-    return has_trait(node, PURE) || (node->op == OP_CALL && node->callee->is_pure);
+    return has_trait(node, PURE) ? !belongs_to_item(node) : node->op == OP_CALL && node->callee->is_pure;
 }
 
 bool can_speculate(const Node *node)

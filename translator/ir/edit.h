@@ -31,17 +31,25 @@ Node *recompute(Builder *builder, Node *value, const Node *construct);
 
 int count_nodes(const Block *block);
 bool contains_op(const Block *block, Op op);
+/* The first node, at any depth, that may wait for another work-item; or NULL. */
+const Node *first_wait(const Block *block);
+/* Whether a function has an id, a barrier or local memory, which only a kernel can give a meaning. */
+bool needs_kernel(const Function *function);
 bool ends_in_break(const Block *block);
 /* The target, if `node` is `if (condition) break;` and nothing more. */
 Node *exit_target(const Node *node);
 /* The nearest LOOP, REGION, IF or BLOCK around `node`, or NULL. */
 Node *owner_of(const Node *node);
+/* The REGION around `node`, or NULL. */
+Node *region_of(const Node *node);
 bool is_in_loop(const Node *node);
 /* A kernel's dimensions as its loops over work-items nest, outermost first. Lanes run along the last. */
 void order_dimensions(const Function *kernel, int order[3]);
 /* The dimension along which `node` counts work-items, or -1 if it is no id. */
 int id_dimension(const Node *node);
-/* Whether its value depends on its operands alone. An id does not, and a call may. */
+/* Whether it has a value only for a given work-item, and so only inside a region: an id or a private address. */
+bool belongs_to_item(const Node *node);
+/* Whether its value depends on its operands alone. What belongs to a work-item does not, and a call may. */
 bool is_pure(const Node *node);
 /* Whether it is pure and safe to run for a work-item that would skip it. */
 bool can_speculate(const Node *node);
@@ -64,6 +72,17 @@ static inline bool same_width(Width a, Width b)
 static inline bool is_access(const Node *node)
 {
     return node->op == OP_LOAD || node->op == OP_STORE;
+}
+
+static inline Scalar accessed_type(const Node *access)
+{
+    return access->op == OP_STORE ? access->operands[1]->type : access->type;
+}
+
+/* The address of a private object that storage.c has not moved to scratch memory. */
+static inline bool is_stack_address(const Node *node)
+{
+    return node->op == OP_ADDRESS && node->object->space == SPACE_PRIVATE && node->object->storage == STORAGE_STACK;
 }
 
 static inline bool assigns_variable(const Node *node)

@@ -60,6 +60,13 @@ bool is_inside(const Node *node, const Node *ancestor)
     return false;
 }
 
+bool stands_in(const Node *node, const Block *block)
+{
+    while (node && node->parent && node->parent != block)
+        node = node->parent->owner;
+    return node && node->parent;
+}
+
 Variable *add_variable(Arena *arena, Function *function, const char *name, Scalar type)
 {
     Variable *variable = NEW(arena, Variable);

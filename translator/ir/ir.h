@@ -102,6 +102,20 @@ typedef struct Range {
     int64_t low, high;
 } Range;
 
+/* How far a function has come through the pipeline. passes/phases.c says what holds in each phase, and checks it. */
+typedef enum Phase {
+    PHASE_SOURCE,
+    PHASE_INLINED,
+    PHASE_ONE_REGION,
+    PHASE_REGIONS,
+    PHASE_SCHEDULED,
+    PHASE_PLACED,
+    PHASE_VECTORISED,
+} Phase;
+
+typedef uint8_t Dimensions; /* bit d stands for dimension d */
+enum { ALL_DIMENSIONS = 7 };
+
 typedef struct Node Node;
 typedef struct Function Function;
 typedef struct Object Object;
@@ -167,12 +181,14 @@ struct Node {
         Atomic atomic;      /* ATOMIC */
         Gang gang;          /* REGION */
     };
-    int index;            /* PARAMETER, QUERY */
+    int index;            /* PARAMETER, QUERY, FIELD */
     Space space;          /* LOAD, STORE, ATOMIC */
     bool is_volatile;     /* LOAD, STORE */
     bool never_overflows; /* a signed ADD, SUB, MUL, NEG or CONVERT that overflows only where the source may not */
     bool is_speculative;  /* moved to where it may overflow after all, for a result that is then unused */
     bool is_likely;       /* IF */
+    bool waits;           /* LOOP, CALL: it may not end until another work-item has acted */
+    bool is_in_word;      /* LOAD: the source also reads the four bytes that start `index` bytes before it */
     bool is_masked;       /* VECTOR_LOAD, VECTOR_STORE */
     uint8_t fields;       /* likewise: neighbouring elements per lane */
     Access access;        /* likewise */
@@ -205,16 +221,21 @@ struct Function {
     LIST(Variable *) variables; /* indexed by id */
     LIST(Object *) objects;     /* indexed by id */
     int node_count;
+    Phase phase;
     bool is_library; /* a built-in: it ends, and reads only valid memory, whatever numbers it is given */
     bool is_kernel;
     LIST(KernelParameter) signature;
     uint64_t required_size[3];
     bool is_pure;              /* its result depends on its parameters alone, and it has no effect */
     bool needs_mask;           /* pure, but not safe for the values of inactive lanes */
+    bool *writes_through;      /* by parameter, if it is no kernel */
+    bool waits;                /* some node in it does */
     LIST(Function *) versions; /* of a kernel, in the order to try them; of a pure function, its vector forms */
     Width width;               /* of a vector form */
     /* Of a kernel's version, for its ocl2c_version. */
+    const char *version_name;
     unsigned assumptions;
+    Dimensions swept; /* by its regions; work-items that differ only along others do exactly the same */
     bool sees_groups;
     bool has_inner_vectors; /* the C compiler should try to vectorise its loops */
     int lane_dimension, row_dimension;
@@ -251,6 +272,7 @@ void remove_node(Node *node);
 void move_nodes(Node *first, const Node *end, Block *block, Node *before);
 /* Whether `node` stands inside `ancestor`, at any depth. */
 bool is_inside(const Node *node, const Node *ancestor);
+bool stands_in(const Node *node, const Block *block);
 
 Variable *add_variable(Arena *arena, Function *function, const char *name, Scalar type);
 /* Adds it to `function`, or to the module if the space is global or constant. */

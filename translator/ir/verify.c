@@ -20,14 +20,21 @@ typedef struct Verifier {
     Sighting *sightings; /* by node id */
 } Verifier;
 
+void fail_verification(Compilation *compilation, const Function *function, const Node *node, const char *after_pass,
+                       const char *complaint)
+{
+    if (compilation->options.verify)
+        print_function(function, compilation->messages);
+    fail(compilation, node->location, "internal error after '%s': in '%s', %s %%%d %s", after_pass, function->name,
+         op_info[node->op].name, node->id, complaint);
+}
+
 static void require(const Verifier *verifier, const Node *node, bool holds, const char *complaint)
 {
     if (holds)
         return;
     free(verifier->sightings);
-    print_function(verifier->function, verifier->compilation->messages);
-    fail(verifier->compilation, node->location, "internal error after '%s': in '%s', %s %%%d %s", verifier->after_pass,
-         verifier->function->name, op_info[node->op].name, node->id, complaint);
+    fail_verification(verifier->compilation, verifier->function, node, verifier->after_pass, complaint);
 }
 
 static bool has_progress(const Verifier *verifier, const Node *node, Progress progress)

@@ -1,7 +1,7 @@
 #include "passes/algebra.h"
 
+#include "analysis/index.h"
 #include "analysis/range.h"
-#include "analysis/sum.h"
 #include "ir/constant.h"
 #include "ir/edit.h"
 
@@ -345,13 +345,13 @@ static Node *rewrite_load(Builder *builder, const Node *load)
     if (root->op != OP_ADDRESS || root->object->space != SPACE_CONSTANT || root->object->relocations.count ||
         load->type == POINTER)
         return NULL;
-    Sum address = sum_of_address(builder->function, load->operands[0]);
+    int64_t offset = 0;
     uint64_t bits = 0;
-    if (!address.is_valid || address.count || address.constant < 0 ||
-        address.constant > root->object->type->bytes - scalar_bytes(load->type))
+    if (!constant_offset(load->operands[0], &offset) || offset < 0 ||
+        offset > root->object->type->bytes - scalar_bytes(load->type))
         return NULL;
     if (root->object->initial)
-        memcpy(&bits, root->object->initial + address.constant, (size_t)scalar_bytes(load->type));
+        memcpy(&bits, root->object->initial + offset, (size_t)scalar_bytes(load->type));
     return build_bits(builder, load->type, bits);
 }
 

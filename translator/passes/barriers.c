@@ -12,24 +12,37 @@
 typedef struct Splitter {
     Cut cut;
     Node *whole;
-    bool *is_spine;   /* by node id */
-    bool *is_awaited; /* by node id: work-items park at its end */
-    Variable *parked; /* zero, or the id of what the work-item waits for; NULL if none ever does */
+    bool *is_spine; /* by node id */
+    int *places;    /* by node id: counted from one, if work-items park at its end */
+    int place_count;
+    Variable *parked; /* zero, or the place where the work-item waits; NULL if none ever does */
 } Splitter;
+
+static Dimensions used_dimensions(const Function *function)
+{
+    Dimensions used = 0;
+    FOR_EACH_NESTED (node, &function->body) {
+        if (counts_work_items(node))
+            return ALL_DIMENSIONS;
+        if (id_dimension(node) >= 0)
+            used |= 1 << id_dimension(node);
+    }
+    return used ? used : 1;
+}
 
 bool open_region(Work *work)
 {
     Function *function = work->function;
     Node *first = function->body.first, *box[6];
-    Dimensions used = used_dimensions(function);
+    function->swept = used_dimensions(function);
     Builder builder = builder_at_end(work->arena, function, &function->body);
     builder.before = first;
     for (int d = 0; d < 3; d++) {
         bool is_fixed = function->sees_groups && function->required_size[d] && !work->module->allows_non_uniform_groups;
         box[d] = build_integer(&builder, I64, 0);
-        box[3 + d] = !(used >> d & 1) ? build_integer(&builder, I64, 1)
-                     : is_fixed       ? build_bits(&builder, I64, function->required_size[d])
-                                      : build_convert(&builder, I64, build_query(&builder, QUERY_LOCAL_SIZE, d));
+        box[3 + d] = !(function->swept >> d & 1) ? build_integer(&builder, I64, 1)
+                     : is_fixed                  ? build_bits(&builder, I64, function->required_size[d])
+                                : build_convert(&builder, I64, build_query(&builder, QUERY_LOCAL_SIZE, d));
     }
     Node *region = build_node(&builder, OP_REGION, VOID, 6, box);
     move_nodes(first, NULL, region->body, NULL);
@@ -156,8 +169,9 @@ static void skip_if_parked(Splitter *splitter, Node *region)
         if (node->op != OP_BREAK || is_inside(node->target, region))
             continue;
         builder = builder_before(work->arena, work->function, node);
-        build_set(&builder, splitter->parked, build_integer(&builder, I32, node->target->id));
-        splitter->is_awaited[node->target->id] = true;
+        int *place = &splitter->places[node->target->id];
+        *place = *place ? *place : ++splitter->place_count;
+        build_set(&builder, splitter->parked, build_integer(&builder, I32, *place));
         node->target = awake;
     }
 }
@@ -165,7 +179,7 @@ static void skip_if_parked(Splitter *splitter, Node *region)
 static void wake_after(Splitter *splitter, Node *construct)
 {
     Builder builder = add_region(splitter, construct->parent, construct->next, construct->location);
-    Node *waits_here = is_parked_at(&builder, splitter, construct->id);
+    Node *waits_here = is_parked_at(&builder, splitter, splitter->places[construct->id]);
     build_set(
         &builder, splitter->parked,
         build_select(&builder, waits_here, build_integer(&builder, I32, 0), build_get(&builder, splitter->parked)));
@@ -198,11 +212,13 @@ static void add_parking(Splitter *splitter, Block *body, NodeList spine)
 {
     Cut *cut = &splitter->cut;
     splitter->parked = add_cut_variable(cut, "waits_at", I32, false);
-    splitter->is_awaited = NEW_ARRAY(cut->work->scratch, bool, cut->known_nodes);
+    splitter->places = NEW_ARRAY(cut->work->scratch, int, cut->known_nodes);
+    FOR_EACH_NESTED (node, body) /* the spine goes on even with every work-item parked */
+        node->is_speculative |= !region_of(node);
     for (int i = 0; i < cut->regions.count; i++)
         skip_if_parked(splitter, cut->regions.items[i]);
     for (int i = 0; i < spine.count; i++) {
-        if (splitter->is_awaited[spine.items[i]->id])
+        if (splitter->places[spine.items[i]->id])
             wake_after(splitter, spine.items[i]);
         if (spine.items[i]->op == OP_LOOP)
             leave_when_all_parked(splitter, spine.items[i]);
@@ -239,9 +255,10 @@ bool split_at_barriers(Work *work)
     splitter.whole->operand_count = 0;
     split_block(&splitter, splitter.whole->body);
     carry_values(&splitter.cut);
+    carry_uniform_variables(&splitter.cut);
     if (parks)
         add_parking(&splitter, splitter.whole->body, spine);
-    carry_variables(&splitter.cut, parks);
+    carry_varying_variables(&splitter.cut);
     if (splitter.whole->body->first)
         leave_if_empty(work, splitter.whole);
     return true;

@@ -8,7 +8,6 @@
 #include "analysis/divergence.h"
 #include "analysis/loops.h"
 #include "analysis/range.h"
-#include "analysis/sum.h"
 #include "ir/constant.h"
 #include "passes/passes.h"
 
@@ -59,19 +58,18 @@ static void restrict_region(Builder *builder, Node *region, int dimension, int64
     *bound = build_binary(builder, factor < 0 ? OP_MAX : OP_MIN, *bound, build_binary(builder, OP_DIV, reach, size));
 }
 
-/* Takes the one id out of a sum whose other terms hold for the whole region. */
-static Term take_id(Sum *sum, const Node *region)
+/* Takes the one id out of an index whose other terms hold for the whole region. */
+static Term take_id(Index *index, const Node *region)
 {
     Term id = {0};
-    for (int i = sum->count - 1; i >= 0; i--) {
-        if (is_invariant(sum->terms[i].value, region))
+    for (int i = index->count - 1; i >= 0; i--) {
+        if (is_invariant(index->terms[i].value, region))
             continue;
-        if (id.value || id_dimension(sum->terms[i].value) < 0)
+        if (id.value || id_dimension(index->terms[i].value) < 0)
             return (Term){0};
-        id = sum->terms[i];
-        sum->terms[i] = sum->terms[--sum->count];
+        id = take_term(index, i);
     }
-    return sum->is_valid ? id : (Term){0};
+    return index->is_valid ? id : (Term){0};
 }
 
 static __int128 reach_of_term(const Function *function, Term term)
@@ -82,24 +80,22 @@ static __int128 reach_of_term(const Function *function, Term term)
 }
 
 /* Takes out a `long` that may be anything, such as where a loop has got to. NULL if there is none. */
-static Node *take_far_term(const Function *function, Sum *sum, const Node *region)
+static Node *take_far_term(const Function *function, Index *index, const Node *region)
 {
-    for (int i = 0; i < sum->count; i++) {
-        Term term = sum->terms[i];
+    for (int i = 0; i < index->count; i++) {
+        Term term = index->terms[i];
         if (term.value->type == I64 && term.factor == 1 && reach_of_term(function, term) > beyond_any_id / 2 &&
-            is_invariant(term.value, region)) {
-            sum->terms[i] = sum->terms[--sum->count];
-            return term.value;
-        }
+            is_invariant(term.value, region))
+            return take_term(index, i).value;
     }
     return NULL;
 }
 
-static bool is_small(const Function *function, const Sum *sum)
+static bool is_small(const Function *function, const Index *index)
 {
-    __int128 reach = sum->constant < 0 ? -sum->constant : sum->constant;
-    for (int i = 0; i < sum->count; i++)
-        reach += reach_of_term(function, sum->terms[i]);
+    __int128 reach = index->constant < 0 ? -index->constant : index->constant;
+    for (int i = 0; i < index->count; i++)
+        reach += reach_of_term(function, index->terms[i]);
     return reach < beyond_any_id;
 }
 
@@ -118,22 +114,22 @@ static bool absorb_comparison(Work *work, Node *region, const Node *comparison, 
     Node *side = comparison->operands[id_is_right], *limit = comparison->operands[!id_is_right];
     if (op == OP_NE || !is_integer(side->type) || !is_invariant(limit, region))
         return false;
-    Sum sum = sum_of_integer(work->function, side);
-    Node *far = is_signed(side->type) ? take_far_term(work->function, &sum, region) : NULL;
-    if (!is_small(work->function, &sum))
+    Index index = exact_index(work->function, side);
+    Node *far = is_signed(side->type) ? take_far_term(work->function, &index, region) : NULL;
+    if (!is_small(work->function, &index))
         return false;
-    Term id = take_id(&sum, region);
+    Term id = take_id(&index, region);
     if (!id.value)
         return false;
-    for (int i = 0; i < sum.count; i++)
-        sum.terms[i].value = invariant_before(work->arena, work->function, sum.terms[i].value, region);
+    for (int i = 0; i < index.count; i++)
+        index.terms[i].value = invariant_before(work->arena, work->function, index.terms[i].value, region);
     limit = invariant_before(work->arena, work->function, limit, region);
     far = far ? invariant_before(work->arena, work->function, far, region) : NULL;
 
     Builder builder = builder_before(work->arena, work->function, region);
     Node *origin =
         build_exact(&builder, OP_MUL, build_id_origin(&builder, id.value), build_integer(&builder, I64, id.factor));
-    Node *first = build_exact(&builder, OP_ADD, origin, build_sum(&builder, &sum));
+    Node *first = build_exact(&builder, OP_ADD, origin, build_index(&builder, &index, I64, 1, true));
     Node *slack = build_integer(&builder, I64, op == OP_LT || op == OP_GT ? 0 : -1);
     bool is_below = (op == OP_LT || op == OP_LE) != id_is_right;
     limit = far ? build_gap(&builder, build_convert(&builder, I64, limit), far) : build_comparable(&builder, limit);
@@ -199,8 +195,7 @@ static void drop_unread_dimensions(Work *work, Node *region)
 {
     Dimensions read = 0;
     FOR_EACH_NESTED (node, region->body) {
-        if (counts_work_items(node) ||
-            (node->op == OP_ADDRESS && node->object->storage == STORAGE_STACK && node->object->space == SPACE_PRIVATE))
+        if (counts_work_items(node) || is_stack_address(node))
             return;
         read |= id_dimension(node) >= 0 ? 1 << id_dimension(node) : 0;
     }

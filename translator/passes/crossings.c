@@ -9,27 +9,19 @@
 
 enum { MOST_RECOMPUTED = 24 };
 
-Node *region_of(const Node *node)
-{
-    Node *around = owner_of(node);
-    while (around && around->op != OP_REGION)
-        around = owner_of(around);
-    return around;
-}
-
 Variable *add_cut_variable(Cut *cut, const char *name, Scalar type, bool is_uniform)
 {
     APPEND(cut->work->scratch, cut->is_uniform, is_uniform);
     return add_variable(cut->work->arena, cut->work->function, name, type);
 }
 
-Node *build_item_slot(Builder *builder, Dimensions used)
+Node *build_item_slot(Builder *builder)
 {
     int order[3];
     order_dimensions(builder->function, order);
     Node *slot = NULL;
     for (int i = 0; i < 3; i++) {
-        if (!(used >> order[i] & 1))
+        if (!(builder->function->swept >> order[i] & 1))
             continue;
         Node *id = build_convert(builder, I64, build_query(builder, QUERY_LOCAL_ID, order[i]));
         Node *size = build_convert(builder, I64, build_query(builder, QUERY_LOCAL_SIZE, order[i]));
@@ -113,7 +105,7 @@ typedef struct VariableCarrier {
     Cut *cut;
     Liveness liveness;
     Crossing *crossings; /* by variable id */
-    Dimensions used;
+    bool is_uniform;     /* of the variables that it carries */
 } VariableCarrier;
 
 static Scalar stored_type(const Variable *variable)
@@ -133,8 +125,7 @@ static Node *element_of(VariableCarrier *carrier, Builder *builder, const Variab
         crossing->array = add_object(work->module, work->function, name, type, SPACE_PRIVATE);
         crossing->array->storage = STORAGE_ITEM;
     }
-    return build_offset(builder, build_address(builder, crossing->array), build_item_slot(builder, carrier->used),
-                        bytes);
+    return build_offset(builder, build_address(builder, crossing->array), build_item_slot(builder), bytes);
 }
 
 /* If the region ends in a guard that holds every assignment, the store goes there too, and the guard can be a bound. */
@@ -164,13 +155,31 @@ static void carry_varying(VariableCarrier *carrier, Node *region, const Variable
     build_store(&builder, element_of(carrier, &builder, variable), value, SPACE_PRIVATE);
 }
 
+/* A variable is uniform only among the work-items that will read it, so the others must not hand on what they hold. */
+static void hand_on_at_exits(VariableCarrier *carrier, Node *region, const Variable *variable, Variable *next)
+{
+    Work *work = carrier->cut->work;
+    Variable *own = carrier->crossings[variable->id].own;
+    FOR_EACH_NESTED (node, region->body) {
+        if (node->op == OP_BREAK && !is_inside(node->target, region) &&
+            is_live(carrier->liveness.after[node->target->id], variable)) {
+            Builder builder = builder_before(work->arena, work->function, node);
+            build_set(&builder, next, build_get(&builder, own));
+        }
+    }
+    if (!ends_in_break(region->body) && is_live(carrier->liveness.after[region->id], variable)) {
+        Builder builder = {work->arena, work->function, region->body, NULL, region->body->last->location};
+        build_set(&builder, next, build_get(&builder, own));
+    }
+}
+
 /* Every gang must start from the old value, so the new one waits in a second variable until the region ends. */
-static void carry_uniform(VariableCarrier *carrier, Node *region, Variable *variable, Block *awake)
+static void carry_uniform(VariableCarrier *carrier, Node *region, Variable *variable)
 {
     Work *work = carrier->cut->work;
     Variable *own = carrier->crossings[variable->id].own;
     const char *name = arena_format(work->arena, "next_%s", variable->name ? variable->name : "value");
-    Variable *next = add_variable(work->arena, work->function, name, variable->type);
+    Variable *next = add_cut_variable(carrier->cut, name, variable->type, true);
     next->is_shared = true;
     Builder builder = builder_before(work->arena, work->function, region);
     build_set(&builder, next, build_get(&builder, variable));
@@ -178,51 +187,54 @@ static void carry_uniform(VariableCarrier *carrier, Node *region, Variable *vari
     build_set(&builder, variable, build_get(&builder, next));
     builder = builder_before(work->arena, work->function, region->body->first);
     build_set(&builder, own, build_get(&builder, variable));
-    builder = builder_inside(&builder, awake);
-    build_set(&builder, next, build_get(&builder, own));
+    hand_on_at_exits(carrier, region, variable, next);
 }
 
-static void carry_through(VariableCarrier *carrier, Node *region, bool has_parking)
+static bool is_carried(const VariableCarrier *carrier, const Node *node)
+{
+    const Variable *variable = names_variable(node) ? node->variable : NULL;
+    return variable && !variable->is_shared && carrier->crossings[variable->id].is_widespread &&
+           carrier->cut->is_uniform.items[variable->id] == carrier->is_uniform;
+}
+
+static void carry_through(VariableCarrier *carrier, Node *region)
 {
     Work *work = carrier->cut->work;
-    const bool *is_uniform = carrier->cut->is_uniform.items;
     LIST(Variable *) named = {0};
     FOR_EACH_NESTED (node, region->body) {
-        if (!names_variable(node) || node->variable->is_shared)
+        /* A uniform variable that the region only reads can stay the group's. */
+        if (!is_carried(carrier, node) || (carrier->is_uniform && node->op != OP_SET))
             continue;
         Crossing *crossing = &carrier->crossings[node->variable->id];
         if (!crossing->own) {
-            crossing->own = add_variable(work->arena, work->function, node->variable->name, node->variable->type);
+            crossing->own =
+                add_cut_variable(carrier->cut, node->variable->name, node->variable->type, carrier->is_uniform);
             APPEND(work->scratch, named, node->variable);
         }
         if (node->op == OP_SET && !crossing->first_set)
             crossing->first_set = node;
     }
-    FOR_EACH_NESTED (node, region->body) {
-        const Variable *variable = names_variable(node) && !node->variable->is_shared ? node->variable : NULL;
-        if (variable && (!is_uniform[variable->id] || carrier->crossings[variable->id].first_set))
-            node->variable = carrier->crossings[variable->id].own;
-    }
-    Block *awake = has_parking && region->body->last->op == OP_BLOCK ? region->body->last->body : region->body;
+    FOR_EACH_NESTED (node, region->body)
+        if (is_carried(carrier, node) && carrier->crossings[node->variable->id].own)
+            node->variable = carrier->crossings[node->variable->id].own;
     for (int i = 0; i < named.count; i++) {
         Variable *variable = named.items[i];
         Crossing *crossing = &carrier->crossings[variable->id];
         bool is_kept = crossing->first_set && is_live(carrier->liveness.after[region->id], variable);
-        if (crossing->is_widespread && !is_uniform[variable->id])
+        if (carrier->is_uniform)
+            carry_uniform(carrier, region, variable);
+        else
             carry_varying(carrier, region, variable, is_kept ? place_of_store(region, crossing) : NULL);
-        else if (crossing->is_widespread && crossing->first_set)
-            carry_uniform(carrier, region, variable, awake);
         crossing->own = NULL;
         crossing->first_set = NULL;
     }
 }
 
-void carry_variables(Cut *cut, bool has_parking)
+static void carry_variables(Cut *cut, bool is_uniform)
 {
     Function *function = cut->work->function;
     VariableCarrier carrier = {cut, find_liveness(cut->work->scratch, function),
-                               NEW_ARRAY(cut->work->scratch, Crossing, function->variables.count),
-                               used_dimensions(function)};
+                               NEW_ARRAY(cut->work->scratch, Crossing, function->variables.count), is_uniform};
     FOR_EACH_NESTED (node, &function->body) {
         if (!names_variable(node))
             continue;
@@ -234,5 +246,15 @@ void carry_variables(Cut *cut, bool has_parking)
         crossing->seen_in = region;
     }
     for (int i = 0; i < cut->regions.count; i++)
-        carry_through(&carrier, cut->regions.items[i], has_parking);
+        carry_through(&carrier, cut->regions.items[i]);
+}
+
+void carry_uniform_variables(Cut *cut)
+{
+    carry_variables(cut, true);
+}
+
+void carry_varying_variables(Cut *cut)
+{
+    carry_variables(cut, false);
 }

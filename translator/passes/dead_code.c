@@ -4,7 +4,7 @@
  * Leaves: only variables and objects that are in use, numbered afresh.
  */
 #include "analysis/liveness.h"
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "passes/passes.h"
 
 typedef struct Marker {
@@ -29,31 +29,22 @@ static void need_variable(Marker *marker, const Variable *variable)
         need(marker, assignments->items[--assignments->count]);
 }
 
-/* By object id: whether anything but a store to it uses a private object. */
-static bool *find_read_objects(Work *work)
+/* Whether it stores to a private object that nothing can read. */
+static bool is_unseen_store(const ObjectUse *uses, const Node *node)
 {
-    bool *is_read = NEW_ARRAY(work->scratch, bool, work->function->objects.count);
-    FOR_EACH_NESTED (node, &work->function->body) {
-        for (int i = node->op == OP_STORE || node->op == OP_OFFSET; i < node->operand_count; i++) {
-            const Object *object = private_object(node->operands[i]);
-            if (object)
-                is_read[object->id] = true;
-        }
-    }
-    return is_read;
+    const Object *object = node->op == OP_STORE ? private_object(node->operands[0]) : NULL;
+    return object && !uses[object->id].is_loaded && !uses[object->id].escapes.count;
 }
 
 static void mark(Marker *marker)
 {
     Function *function = marker->work->function;
     Liveness liveness = find_liveness(marker->work->scratch, function);
-    const bool *is_read = find_read_objects(marker->work);
+    const ObjectUse *uses = find_object_uses(marker->work->scratch, function);
     FOR_EACH_NESTED (node, &function->body) {
-        const Object *written = node->op == OP_STORE ? private_object(node->operands[0]) : NULL;
         if (assigns_variable(node) && (!liveness.is_dead[node->id] || node->variable->is_shared))
             APPEND(marker->work->scratch, marker->assignments[node->variable->id], node);
-        else if ((has_effect(node) && (!written || is_read[written->id])) || node->op == OP_BREAK ||
-                 node->op == OP_LOOP)
+        else if ((has_effect(node) && !is_unseen_store(uses, node)) || node->op == OP_BREAK || node->op == OP_LOOP)
             need(marker, node);
     }
     if (function->result)

@@ -1,7 +1,7 @@
 /* Runs a group in lockstep through a loop that strides by the size of the range, as a GPU would. */
 #include "passes/interchange.h"
 
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "passes/bounds.h"
 
 enum { SHORTEST_GROUP_STRIDE = 32 };
@@ -11,33 +11,20 @@ static bool indexes_memory(const Function *function, const CountedLoop *counted)
     FOR_EACH_NODE (node, counted->loop->body) {
         if (!is_access(node))
             continue;
-        Sum address = sum_of_address(function, node->operands[0]);
-        for (int i = 0; i < address.count; i++)
-            if (address.terms[i].value == counted->read)
-                return true;
+        Index address = address_index(function, node->operands[0]);
+        if (factor_of(&address, counted->read))
+            return true;
     }
     return false;
-}
-
-static bool is_size_of_range(const Node *value, int depth)
-{
-    if (value->op == OP_QUERY)
-        return value->query == QUERY_GLOBAL_SIZE || value->query == QUERY_GROUP_COUNT ||
-               value->query == QUERY_LOCAL_SIZE || value->query == QUERY_ENQUEUED_SIZE;
-    if (value->op == OP_CONSTANT)
-        return (int64_t)value->bits >= (depth ? 1 : SHORTEST_GROUP_STRIDE) && (int64_t)value->bits <= INT16_MAX;
-    if (value->op == OP_CONVERT)
-        return is_integer(value->type) && scalar_bytes(value->type) >= 4 && is_size_of_range(value->operands[0], depth);
-    return value->op == OP_MUL && depth < 2 && is_size_of_range(value->operands[0], depth + 1) &&
-           is_size_of_range(value->operands[1], depth + 1);
 }
 
 /* `for (i = id; i < n; i += size)`. Since `i` indexes memory, it is taken not to wrap. */
 bool is_grid_stride(const Divergence *divergence, const Function *function, const CountedLoop *counted)
 {
-    Sum start = sum_of_integer(function, counted->start);
+    Index start = exact_index(function, counted->start);
     if (!is_comparable(function, counted->start) || !varies(divergence, counted->start) || !start.is_valid ||
-        !is_size_of_range(counted->step, 0))
+        !is_size_of_range(counted->step) ||
+        (counted->step->op == OP_CONSTANT && counted->step->bits < SHORTEST_GROUP_STRIDE))
         return false;
     for (int i = 0; i < start.count; i++)
         if (varies(divergence, start.terms[i].value) &&
@@ -53,11 +40,11 @@ void lock_steps(Work *work, const CountedLoop *counted)
     Node *limit = invariant_before(work->arena, work->function, counted->limit, loop);
     Node *step = invariant_before(work->arena, work->function, counted->step, loop);
     Builder builder = builder_before(work->arena, work->function, loop);
-    Sum lowest = sum_of_integer(work->function, counted->start);
+    Index lowest = exact_index(work->function, counted->start);
     for (int i = 0; i < lowest.count; i++)
         if (id_dimension(lowest.terms[i].value) >= 0)
             lowest.terms[i].value = build_id_origin(&builder, lowest.terms[i].value);
-    Node *first = build_sum(&builder, &lowest);
+    Node *first = build_index(&builder, &lowest, I64, 1, true);
     limit = build_comparable(&builder, limit);
     Variable *rounds = add_variable(work->arena, work->function, "advance", I64);
     build_set(&builder, rounds, build_integer(&builder, I64, 0));

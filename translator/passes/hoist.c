@@ -5,11 +5,10 @@
  */
 #include "analysis/cost.h"
 #include "analysis/loops.h"
-#include "analysis/sum.h"
+#include "analysis/memory.h"
+#include "analysis/slice.h"
 #include "passes/bounds.h"
 #include "passes/passes.h"
-
-#include <ocl2c/image.h>
 
 enum { LARGEST_LOOP = 4000 }; /* the search is quadratic */
 
@@ -35,42 +34,39 @@ static bool hoist_from(Work *work, Node *loop)
     return changed;
 }
 
-static bool reads_argument(const Function *function, const Node *node)
-{
-    Sum address = node->op == OP_LOAD ? sum_of_address(function, node->operands[0]) : (Sum){0};
-    if (!address.is_valid || address.count || address.root->op != OP_PARAMETER)
-        return false;
-    const Type *type = function->signature.items[address.root->index].type;
-    int64_t bytes = type->kind == TYPE_IMAGE ? (int64_t)sizeof(ocl2c_image) : type->bytes;
-    return type->kind != TYPE_POINTER && address.constant >= 0 && address.constant + scalar_bytes(node->type) <= bytes;
-}
-
 /* The fields of an image or of a struct passed by value are always there, and never change. */
 static bool read_arguments_once(Work *work)
 {
     Function *function = work->function;
     NodeList loads = {0};
+    int64_t offset = 0;
     FOR_EACH_NESTED (node, &function->body)
-        if (reads_argument(function, node))
+        if (node->op == OP_LOAD && accesses_argument(function, node, &offset))
             APPEND(work->scratch, loads, node);
     for (int i = 0; i < loads.count; i++) {
         Node *load = loads.items[i];
-        Sum address = sum_of_address(function, load->operands[0]);
+        constant_offset(load->operands[0], &offset);
         Builder builder = builder_before(work->arena, function, function->body.last);
-        replace_node(load, build_load(&builder, load->type, build_byte_offset(&builder, address.root, address.constant),
-                                      SPACE_CONSTANT));
+        replace_node(load, build_load(&builder, load->type,
+                                      build_byte_offset(&builder, root_of(load->operands[0]), offset), SPACE_CONSTANT));
     }
     resolve_function(function);
     return loads.count > 0;
 }
 
-static bool feeds_any(const Node *load, NodeList users)
+/* By node id: what the costly operations that all work-items share are computed from. */
+static bool *find_costly_inputs(Work *work, const Node *region)
 {
-    for (int i = 0; i < users.count; i++)
-        for (int j = 0; j < users.items[i]->operand_count; j++)
-            if (derives_from(users.items[i]->operands[j], load))
-                return true;
-    return false;
+    Divergence divergence = find_divergence(work->scratch, work->function);
+    bool *is_input = NEW_ARRAY(work->scratch, bool, work->function->node_count);
+    FOR_EACH_NESTED (node, region->body) {
+        for (int i = 0; i < node->operand_count && is_costly(node) && !varies(&divergence, node); i++) {
+            Slice slice = slice_of(node->operands[i], region->body);
+            for (int j = 0; j < slice.count; j++)
+                is_input[slice.nodes[j]->id] = true;
+        }
+    }
+    return is_input;
 }
 
 /* The bounds may leave no work-item to run, and then the address may not be valid. */
@@ -92,16 +88,12 @@ static bool read_settings_once(Work *work, Node *region)
     bool changed = false;
     if (region->op != OP_REGION || count_nodes(region->body) > LARGEST_LOOP)
         return false;
-    Divergence divergence = find_divergence(work->scratch, work->function);
-    NodeList costly = {0};
-    FOR_EACH_NESTED (node, region->body)
-        if (is_costly(node) && !varies(&divergence, node))
-            APPEND(work->scratch, costly, node);
+    const bool *feeds_costly = find_costly_inputs(work, region);
     FOR_EACH_NODE (node, region->body) {
         if (node->body || node->op == OP_BREAK || has_effect(node))
             break;
         if (node->op != OP_LOAD || node->type == POINTER || root_of(node->operands[0])->op != OP_PARAMETER ||
-            !is_invariant(node->operands[0], region) || !feeds_any(node, costly))
+            !feeds_costly[node->id] || !is_invariant(node->operands[0], region))
             continue;
         replace_node(node, load_before_region(work, region, node));
         resolve_function(work->function);

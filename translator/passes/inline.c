@@ -28,18 +28,12 @@ typedef LIST(Callee) CalleeList;
 
 static Callee describe(const Function *function)
 {
-    Callee callee = {.function = function};
     int64_t frame = 0;
-    FOR_EACH_NESTED (node, &function->body) {
-        callee.size++;
-        callee.needs_kernel |= node->op == OP_BARRIER || node->op == OP_QUERY;
-    }
-    for (int i = 0; i < function->objects.count; i++) {
-        callee.needs_kernel |= function->objects.items[i]->space == SPACE_LOCAL;
+    for (int i = 0; i < function->objects.count; i++)
         frame += function->objects.items[i]->type->bytes;
-    }
-    callee.needs_kernel |= frame > LARGEST_STACK_FRAME;
-    return callee;
+    return (Callee){.function = function,
+                    .size = count_nodes(&function->body),
+                    .needs_kernel = needs_kernel(function) || frame > LARGEST_STACK_FRAME};
 }
 
 static Callee *find_callee(Work *work, CalleeList *callees, const Function *function)

@@ -31,10 +31,13 @@ static bool is_candidate(const Divergence *divergence, Node *loop, CountedLoop *
 bool interchange_loops(Work *work)
 {
     Function *function = work->function;
+    if (function->waits) /* a barrier would stop a work-item before it releases the next */
+        return false;
     for (int i = 0; i < function->objects.count; i++)
         if (function->objects.items[i]->space == SPACE_PRIVATE) /* each work-item would need its own copy */
             return false;
     Strides strides = find_lane_strides(work->scratch, function);
+    Memory memory = analyse_memory(work->scratch, function);
     LIST(CountedLoop) lockstep = {0};
     LIST(Strip) strips = {0};
     bool shares_rows = false;
@@ -42,7 +45,7 @@ bool interchange_loops(Work *work)
         Strip strip = {0};
         if (!is_candidate(&strides.divergence, node, &strip.counted))
             continue;
-        if (gains_from_strips(work, &strides, &strip))
+        if (gains_from_strips(work, &strides, &memory, &strip))
             APPEND(work->scratch, strips, strip);
         else if (is_grid_stride(&strides.divergence, function, &strip.counted))
             APPEND(work->scratch, lockstep, strip.counted);

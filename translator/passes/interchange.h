@@ -10,13 +10,13 @@
 bool is_grid_stride(const Divergence *divergence, const Function *function, const CountedLoop *counted);
 void lock_steps(Work *work, const CountedLoop *counted);
 
-/* strips.c */
+/* strip_mining.c */
 typedef struct Strip {
     CountedLoop counted;
     NodeList shared; /* loads that all rows of work-items have in common */
 } Strip;
 
-bool gains_from_strips(Work *work, const Strides *strides, Strip *strip);
+bool gains_from_strips(Work *work, const Strides *strides, const Memory *memory, Strip *strip);
 void cut_into_strips(Work *work, const Strip *strip);
 /* The box of work-items that goes through each strip together. */
 void choose_tile(Function *function, bool has_rows);

@@ -3,7 +3,7 @@
  * Needs:  vectorised code, where atomics run one work-item at a time.
  * Leaves: atomics on global memory.
  */
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "passes/passes.h"
 
 static Node *new_value(Builder *builder, const Node *atomic, Node *old)

@@ -2,6 +2,7 @@
 #ifndef OCL2C_PASSES_PASSES_H
 #define OCL2C_PASSES_PASSES_H
 
+#include "analysis/memory.h"
 #include "ir/edit.h"
 
 /* What a pass works on. */
@@ -11,12 +12,13 @@ typedef struct Work {
     Arena *arena;   /* for the IR */
     Arena *scratch; /* freed after the pass */
     Function *function;
-    bool is_scalar;      /* this version runs one work-item at a time */
-    unsigned may_assume; /* about buffers; a pass that gains from one of these adds it to the version */
-    bool is_explained;   /* remarks are about this version */
+    bool is_scalar;    /* this version runs one work-item at a time */
+    bool is_explained; /* remarks are about this version */
+    bool is_trial;     /* the function is a copy that will be thrown away */
 } Work;
 
 /* A pass returns whether it changed anything. */
+bool note_whole_words(Work *work);
 bool inline_calls(Work *work);
 bool promote_objects(Work *work);
 bool simplify_values(Work *work);
@@ -28,21 +30,21 @@ bool split_variables(Work *work);
 bool share_tables(Work *work);
 bool settle_queries(Work *work);
 bool find_effects(Work *work);
+bool find_waits(Work *work);
 
 bool hoist_invariants(Work *work);
 bool hoist_operations(Work *work);
-bool keep_in_registers(Work *work);
-bool delay_stores(Work *work);
-bool twin_search_counters(Work *work);
+bool promote_scalars(Work *work);
+bool sink_stores(Work *work);
+bool add_uniform_counters(Work *work);
 bool open_region(Work *work);
 bool bound_regions(Work *work);
 bool choose_lanes(Work *work);
-bool assume_small_buffers(Work *work);
 bool interchange_loops(Work *work);
 bool unroll_row_walks(Work *work);
-bool rebase_counters(Work *work);
+bool rewrite_induction_variables(Work *work);
 bool split_at_barriers(Work *work);
-bool move_whole_words(Work *work);
+bool coalesce_bytes(Work *work);
 bool prefetch_for_later_groups(Work *work);
 bool narrow_integers(Work *work);
 bool schedule_regions(Work *work);
@@ -51,6 +53,12 @@ bool vectorise_regions(Work *work);
 bool make_local_atomics_plain(Work *work);
 bool sink_values(Work *work);
 
+/* What two of the passes would gain, given what is known of memory. */
+int count_promotions(const Work *work, const Memory *memory);
+int count_overtaking_loads(const Memory *memory);
+
+/* A copy of a kernel, taken through the passes that precede the first to lean on assumptions about buffers. */
+Work start_trial(const Work *work, unsigned assumptions);
 /* Runs the clean-up passes until they find nothing more. */
 void clean_up(Work *work);
 /* A vectorised copy of a pure function, made once for each width. */

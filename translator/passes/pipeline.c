@@ -1,12 +1,11 @@
 #include "passes/pipeline.h"
 
-#include "analysis/loops.h"
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "passes/check.h"
-#include "passes/passes.h"
+#include "passes/phases.h"
+#include "passes/versions.h"
 
-#include <ocl2c/kernel.h>
 #include <string.h>
 
 enum {
@@ -21,6 +20,7 @@ typedef struct Pass {
     const char *name;
     bool (*run)(Work *work);
     unsigned flags;
+    Phase starts; /* the phase that follows it, if that is a new one */
 } Pass;
 
 static bool check_accesses(Work *work)
@@ -32,50 +32,73 @@ static bool check_accesses(Work *work)
 
 /* These follow any other pass that changed something. */
 static const Pass clean_up_passes[] = {
-    {"promote", promote_objects, 0}, {"simplify", simplify_values, 0},        {"dead-code", remove_dead_code, 0},
-    {"tidy", tidy_control, 0},       {"flatten", flatten_branches, OPTIONAL},
+    {"promote", promote_objects, 0, 0},         {"simplify", simplify_values, 0, 0},
+    {"dead-code", remove_dead_code, 0, 0},      {"tidy", tidy_control, 0, 0},
+    {"flatten", flatten_branches, OPTIONAL, 0},
 };
 
 /* For every function, callees first. */
 static const Pass function_passes[] = {
-    {"inline", inline_calls, 0},
-    {"queries", settle_queries, KERNELS_ONLY},
-    {"unroll", unroll_loops, OPTIONAL | REPEATS},
-    {"tables", share_tables, OPTIONAL},
-    {"split-variables", split_variables, OPTIONAL},
-    {"effects", find_effects, 0},
-    {"check", check_accesses, KERNELS_ONLY},
+    {"whole-words", note_whole_words, 0, 0},
+    {"inline", inline_calls, 0, PHASE_INLINED},
+    {"queries", settle_queries, KERNELS_ONLY, 0},
+    {"unroll", unroll_loops, OPTIONAL | REPEATS, 0},
+    {"tables", share_tables, OPTIONAL, 0},
+    {"split-variables", split_variables, OPTIONAL, 0},
+    {"effects", find_effects, 0, 0},
+    {"waits", find_waits, 0, 0},
+    {"check", check_accesses, KERNELS_ONLY, 0},
 };
 
-/* For each version of a kernel. */
+/* For each version of a kernel that versions.c has planned: first these, */
+static const Pass opening_passes[] = {
+    {"open-region", open_region, 0, PHASE_ONE_REGION},
+    {"bounds", bound_regions, OPTIONAL, 0},
+    {"hoist", hoist_invariants, OPTIONAL, 0},
+};
+
+/* then these. */
 static const Pass version_passes[] = {
-    {"open-region", open_region, 0},
-    {"bounds", bound_regions, OPTIONAL},
-    {"hoist", hoist_invariants, OPTIONAL},
-    {"registers", keep_in_registers, OPTIONAL},
-    {"late-stores", delay_stores, OPTIONAL | FOR_LANES},
-    {"searches", twin_search_counters, OPTIONAL | FOR_LANES},
-    {"lanes", choose_lanes, 0},
-    {"small-buffers", assume_small_buffers, OPTIONAL | FOR_LANES},
-    {"interchange", interchange_loops, OPTIONAL | FOR_LANES},
-    {"rebase", rebase_counters, OPTIONAL | FOR_LANES},
-    {"barriers", split_at_barriers, 0},
-    {"bounds", bound_regions, OPTIONAL},
-    {"hoist", hoist_operations, OPTIONAL | FOR_LANES},
-    {"row-walks", unroll_row_walks, OPTIONAL | FOR_LANES},
-    {"words", move_whole_words, OPTIONAL | FOR_LANES},
-    {"narrow", narrow_integers, OPTIONAL | FOR_LANES},
-    {"prefetch", prefetch_for_later_groups, OPTIONAL | FOR_LANES},
-    {"schedule", schedule_regions, 0},
-    {"storage", place_objects, 0},
-    {"vectorise", vectorise_regions, 0},
-    {"local-atomics", make_local_atomics_plain, OPTIONAL},
-    {"sink", sink_values, OPTIONAL | FOR_LANES},
+    {"scalar-promotion", promote_scalars, OPTIONAL, 0},
+    {"sink-stores", sink_stores, OPTIONAL | FOR_LANES, 0},
+    {"uniform-counters", add_uniform_counters, OPTIONAL | FOR_LANES, 0},
+    {"lanes", choose_lanes, 0, 0},
+    {"interchange", interchange_loops, OPTIONAL | FOR_LANES, 0},
+    {"induction-variables", rewrite_induction_variables, OPTIONAL | FOR_LANES, 0},
+    {"barriers", split_at_barriers, 0, PHASE_REGIONS},
+    {"bounds", bound_regions, OPTIONAL, 0},
+    {"hoist", hoist_operations, OPTIONAL | FOR_LANES, 0},
+    {"row-walks", unroll_row_walks, OPTIONAL | FOR_LANES, 0},
+    {"coalesce-bytes", coalesce_bytes, OPTIONAL | FOR_LANES, 0},
+    {"narrow", narrow_integers, OPTIONAL | FOR_LANES, 0},
+    {"prefetch", prefetch_for_later_groups, OPTIONAL | FOR_LANES, 0},
+    {"schedule", schedule_regions, 0, PHASE_SCHEDULED},
+    {"storage", place_objects, 0, PHASE_PLACED},
+    {"vectorise", vectorise_regions, 0, PHASE_VECTORISED},
+    {"local-atomics", make_local_atomics_plain, OPTIONAL, 0},
+    {"sink", sink_values, OPTIONAL | FOR_LANES, 0},
 };
 
-/* Choices that the scheduler and the vectoriser make. */
-static const char *const choices[] = {"lane-choice",      "scalar-choice", "vectors",   "rows",         "runs",
-                                      "contiguity-tests", "bets",          "step-back", "joint-atomics"};
+/* Choices that the planner, the scheduler and the vectoriser make. */
+static const char *const choices[] = {"small-buffers", "lane-choice",     "scalar-choice",    "vectors",
+                                      "rows",          "bundle-accesses", "contiguity-tests", "hoist-guards",
+                                      "overlap-tails", "joint-atomics"};
+
+static const struct {
+    const char *released, *current;
+} renamings[] = {
+    {"bets", "hoist-guards"},          {"late-stores", "sink-stores"}, {"rebase", "induction-variables"},
+    {"registers", "scalar-promotion"}, {"runs", "bundle-accesses"},    {"searches", "uniform-counters"},
+    {"step-back", "overlap-tails"},    {"words", "coalesce-bytes"},
+};
+
+const char *current_name(const char *name)
+{
+    for (int i = 0; i < COUNT_OF(renamings); i++)
+        if (strcmp(renamings[i].released, name) == 0)
+            return renamings[i].current;
+    return name;
+}
 
 /* Every pass in order, and NULL past the last. */
 static const Pass *pass_at(int index)
@@ -86,6 +109,9 @@ static const Pass *pass_at(int index)
     if (index < COUNT_OF(function_passes))
         return &function_passes[index];
     index -= COUNT_OF(function_passes);
+    if (index < COUNT_OF(opening_passes))
+        return &opening_passes[index];
+    index -= COUNT_OF(opening_passes);
     return index < COUNT_OF(version_passes) ? &version_passes[index] : NULL;
 }
 
@@ -116,15 +142,20 @@ static bool run_pass(const Work *outer, const Pass *pass)
     work.scratch = &scratch;
     bool changed = pass->run(&work);
     arena_free(&scratch);
+    if (pass->starts)
+        work.function->phase = pass->starts;
     if (options->verify)
         verify_function(work.compilation, work.function, pass->name);
+    /* A broken contract would end in wrong code, so the border of each phase is checked for every user. */
+    if ((options->verify && changed) || pass->starts)
+        verify_phase(work.compilation, work.function, pass->name);
     return changed;
 }
 
 static void dump_after(const Work *work, const Pass *pass)
 {
     const char *wanted = work->compilation->options.dump_after;
-    if (wanted && (strcmp(wanted, "all") == 0 || strcmp(wanted, pass->name) == 0)) {
+    if (wanted && !work->is_trial && (strcmp(wanted, "all") == 0 || strcmp(wanted, pass->name) == 0)) {
         fprintf(work->compilation->messages, "; after %s\n", pass->name);
         print_function(work->function, work->compilation->messages);
     }
@@ -150,7 +181,6 @@ void clean_up(Work *work)
 
 static void run_passes(Work *work, const Pass *passes, int count)
 {
-    clean_up(work);
     for (int i = 0; i < count; i++) {
         for (int round = 0; round < (passes[i].flags & REPEATS ? MOST_ROUNDS : 1) && run_pass(work, &passes[i]);
              round++)
@@ -159,8 +189,11 @@ static void run_passes(Work *work, const Pass *passes, int count)
     }
 }
 
+/* A work-item may wait for one in an earlier group, so the groups must be those that the caller had in mind. */
 static bool sees_groups(const Function *kernel)
 {
+    if (kernel->waits)
+        return true;
     FOR_EACH_NESTED (node, &kernel->body) {
         bool asks = node->op == OP_QUERY && node->query >= QUERY_LOCAL_ID && node->query <= QUERY_GROUP_COUNT;
         if (asks || node->op == OP_BARRIER || (node->op == OP_ADDRESS && node->object->space == SPACE_LOCAL))
@@ -173,63 +206,44 @@ static bool sees_groups(const Function *kernel)
     return false;
 }
 
-static unsigned assumptions_behind(const Node *value, int depth)
+static Work start_version(const Work *work, Version version)
 {
-    unsigned assumptions = 0;
-    if (value->op == OP_QUERY && (value->query == QUERY_GROUP_ID || value->query == QUERY_GROUP_COUNT))
-        return depth == 0 ? OCL2C_ASSUMES_SMALL_IDS : OCL2C_ASSUMES_FEW_GROUPS;
-    if (value->op == OP_QUERY)
-        return value->query == QUERY_GLOBAL_ID || value->query == QUERY_GLOBAL_INDEX ||
-                       value->query == QUERY_GLOBAL_SIZE
-                   ? OCL2C_ASSUMES_SMALL_IDS
-                   : 0;
-    for (int i = 0; i < value->operand_count && depth < 4 && has_trait(value, PURE); i++)
-        assumptions |= assumptions_behind(value->operands[i], depth + 1);
-    return assumptions;
+    Work own = *work;
+    own.function = copy_function(work->module, work->function);
+    own.function->version_name = version.name;
+    own.function->assumptions = version.assumptions;
+    own.is_scalar = version.is_scalar;
+    clean_up(&own); /* with the ranges that it now assumes */
+    run_passes(&own, opening_passes, COUNT_OF(opening_passes));
+    return own;
 }
 
-/* An id that goes into an `int`, a float or a division is far cheaper to handle if it is known to fit 31 bits. */
-static unsigned useful_assumptions(const Function *kernel)
+Work start_trial(const Work *work, unsigned assumptions)
 {
-    unsigned assumptions = 0;
-    FOR_EACH_NESTED (node, &kernel->body) {
-        bool narrows = node->op == OP_CONVERT && (is_float(node->type) || scalar_bytes(node->type) < 8);
-        if ((narrows || node->op == OP_DIV || node->op == OP_REM) && scalar_bytes(node->operands[0]->type) == 8)
-            assumptions |= assumptions_behind(node->operands[0], 0);
-    }
-    return assumptions;
+    Work trial = *work;
+    trial.is_trial = true;
+    return start_version(&trial, (Version){"trial", assumptions, false});
 }
 
-static const Function *add_version(Work work, Function *kernel, unsigned assumptions)
+static void compile_versions(const Work *work)
 {
-    work.function = copy_function(work.module, kernel);
-    work.function->assumptions = assumptions;
-    work.function->sees_groups = kernel->sees_groups;
-    work.is_explained = kernel->versions.count == 0 && work.compilation->options.explain;
-    run_passes(&work, version_passes, COUNT_OF(version_passes));
-    APPEND(work.arena, kernel->versions, work.function);
-    return work.function;
-}
-
-/* The fastest version comes first, and the last assumes nothing. */
-static void add_versions(Work work, Function *kernel)
-{
-    const Options *options = &work.compilation->options;
-    work.is_scalar = options->scalar || options->checked;
-    unsigned assumptions = work.is_scalar ? 0 : useful_assumptions(kernel);
+    Function *kernel = work->function;
     kernel->sees_groups = sees_groups(kernel);
-    work.may_assume = work.is_scalar ? 0 : OCL2C_ASSUMES_DISJOINT | OCL2C_ASSUMES_SMALL_BUFFERS;
-    for (unsigned more = 0; (more = add_version(work, kernel, assumptions)->assumptions & ~assumptions);)
-        work.may_assume = more & OCL2C_ASSUMES_SMALL_BUFFERS ? more & OCL2C_ASSUMES_DISJOINT : 0;
-    work.is_scalar = true;
-    if (assumptions)
-        add_version(work, kernel, 0);
+    Plan plan = plan_versions(work, work->compilation->options.launch);
+    for (int i = 0; i < plan.count; i++) {
+        Work version = start_version(work, plan.versions[i]);
+        version.is_explained = i == 0 && work->compilation->options.explain;
+        run_passes(&version, version_passes, COUNT_OF(version_passes));
+        APPEND(work->arena, kernel->versions, version.function);
+    }
 }
 
 void run_pipeline(Module *module)
 {
     Compilation *compilation = module->compilation;
     const char *wanted = compilation->options.dump_after;
+    if (wanted) /* a release had a pass for small buffers, which left the IR as it stands after the choice of lanes */
+        wanted = compilation->options.dump_after = strcmp(wanted, "small-buffers") ? current_name(wanted) : "lanes";
     if (wanted && strcmp(wanted, "all") != 0 && !pass_named(wanted)) {
         const char *names = "all";
         for (int i = 0; pass_at(i); i++)
@@ -244,6 +258,6 @@ void run_pipeline(Module *module)
                      .function = module->functions.items[i]};
         run_passes(&work, function_passes, COUNT_OF(function_passes));
         if (work.function->is_kernel)
-            add_versions(work, work.function);
+            compile_versions(&work);
     }
 }

@@ -9,5 +9,7 @@ void run_pipeline(Module *module);
 
 /* The names that --disable takes, in order; NULL past the last. */
 const char *optimisation_name(int index);
+/* Today's name for a pass or an optimisation that a release called otherwise; any other name as it is. */
+const char *current_name(const char *name);
 
 #endif

@@ -3,7 +3,7 @@
  * Needs:  nothing.
  * Leaves: the objects that are indexed at run time, or whose address goes elsewhere than a load or store.
  */
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "passes/passes.h"
 
 enum { LARGEST_OBJECT = 4096 };
@@ -14,45 +14,6 @@ typedef struct Cell {
     int start;     /* of the variable that holds it */
     Variable *variable;
 } Cell;
-
-typedef struct Place {
-    Object *object;
-    int64_t offset;
-} Place;
-
-typedef struct Promoter {
-    Work *work;
-    Place *places; /* by node id: where a pointer points */
-    Cell **cells;  /* by object id; NULL if the object must stay */
-} Promoter;
-
-static void note_access(Promoter *promoter, const Node *access, Place place)
-{
-    Cell *cells = promoter->cells[place.object->id];
-    Scalar type = accessed_type(access);
-    if (place.offset < 0 || place.offset > place.object->type->bytes - scalar_bytes(type))
-        promoter->cells[place.object->id] = NULL;
-    else if (cells && scalar_bytes(type) > scalar_bytes(cells[place.offset].widest))
-        cells[place.offset].widest = type;
-}
-
-static void trace_pointers(Promoter *promoter, const Node *node)
-{
-    if (node->op == OP_ADDRESS && node->object->space == SPACE_PRIVATE)
-        promoter->places[node->id] = (Place){node->object, 0};
-    for (int i = 0; i < node->operand_count; i++) {
-        Place place = promoter->places[node->operands[i]->id];
-        if (!place.object)
-            continue;
-        const Node *index = node->op == OP_OFFSET ? node->operands[1] : NULL;
-        if (index && index->op == OP_CONSTANT && (int64_t)index->bits == (int16_t)index->bits)
-            promoter->places[node->id] = (Place){place.object, place.offset + (int64_t)index->bits * node->scale};
-        else if (is_access(node) && i == 0)
-            note_access(promoter, node, place);
-        else
-            promoter->cells[place.object->id] = NULL;
-    }
-}
 
 /* Fails if two accesses overlap and neither holds the other. */
 static bool lay_out(Cell *cells, int bytes)
@@ -68,6 +29,24 @@ static bool lay_out(Cell *cells, int bytes)
         cells[offset].start = start;
     }
     return true;
+}
+
+/* NULL if the object must stay. */
+static Cell *find_cells(Work *work, const Object *object, const ObjectUse *use)
+{
+    int64_t bytes = object->type->bytes, offset = 0;
+    if (bytes > LARGEST_OBJECT || object->storage != STORAGE_STACK || use->escapes.count || !use->accesses.count)
+        return NULL;
+    Cell *cells = NEW_ARRAY(work->scratch, Cell, bytes);
+    for (int i = 0; i < use->accesses.count; i++) {
+        Scalar type = accessed_type(use->accesses.items[i]);
+        if (!constant_offset(use->accesses.items[i]->operands[0], &offset) || offset < 0 ||
+            offset > bytes - scalar_bytes(type))
+            return NULL;
+        if (scalar_bytes(type) > scalar_bytes(cells[offset].widest))
+            cells[offset].widest = type;
+    }
+    return lay_out(cells, (int)bytes) ? cells : NULL;
 }
 
 /* As the source would name it: `p[1].x` is p_1_x. */
@@ -116,14 +95,13 @@ static void write_part(Builder *builder, Variable *variable, int offset, Node *v
     build_set(builder, variable, build_bitcast(builder, variable->type, value));
 }
 
-static void promote_access(Promoter *promoter, Node *access, Place place)
+static void promote_access(Work *work, const Object *object, Cell *cells, Node *access)
 {
-    Work *work = promoter->work;
-    Cell *cells = promoter->cells[place.object->id];
-    int start = cells[place.offset].start, offset = (int)place.offset - start;
+    int64_t place = 0;
+    constant_offset(access->operands[0], &place);
+    int start = cells[place].start, offset = (int)place - start;
     if (!cells[start].variable) {
-        const char *name =
-            place.object->name ? name_at(work->arena, place.object->name, place.object->type, start) : NULL;
+        const char *name = object->name ? name_at(work->arena, object->name, object->type, start) : NULL;
         cells[start].variable = add_variable(work->arena, work->function, name, cells[start].widest);
     }
     Builder builder = builder_before(work->arena, work->function, access);
@@ -139,27 +117,16 @@ static void promote_access(Promoter *promoter, Node *access, Place place)
 bool promote_objects(Work *work)
 {
     Function *function = work->function;
-    Promoter promoter = {work, NEW_ARRAY(work->scratch, Place, function->node_count),
-                         NEW_ARRAY(work->scratch, Cell *, function->objects.count)};
-    for (int i = 0; i < function->objects.count; i++) {
-        const Object *object = function->objects.items[i];
-        if (object->type->bytes <= LARGEST_OBJECT && object->storage == STORAGE_STACK)
-            promoter.cells[i] = NEW_ARRAY(work->scratch, Cell, object->type->bytes);
-    }
-    FOR_EACH_NESTED (node, &function->body)
-        trace_pointers(&promoter, node);
+    const ObjectUse *uses = find_object_uses(work->scratch, function);
+    Cell **cells = NEW_ARRAY(work->scratch, Cell *, function->objects.count);
     for (int i = 0; i < function->objects.count; i++)
-        if (promoter.cells[i] && !lay_out(promoter.cells[i], (int)function->objects.items[i]->type->bytes))
-            promoter.cells[i] = NULL;
-
-    NodeList accesses = {0};
-    FOR_EACH_NESTED (node, &function->body) {
-        const Object *object = is_access(node) ? promoter.places[node->operands[0]->id].object : NULL;
-        if (object && promoter.cells[object->id])
-            APPEND(work->scratch, accesses, node);
+        cells[i] = find_cells(work, function->objects.items[i], &uses[i]);
+    bool changed = false;
+    for (int i = 0; i < function->objects.count; i++) {
+        for (int j = 0; j < uses[i].accesses.count && cells[i]; j++)
+            promote_access(work, function->objects.items[i], cells[i], uses[i].accesses.items[j]);
+        changed |= cells[i] != NULL;
     }
-    for (int i = 0; i < accesses.count; i++)
-        promote_access(&promoter, accesses.items[i], promoter.places[accesses.items[i]->operands[0]->id]);
     resolve_function(function);
-    return accesses.count > 0;
+    return changed;
 }

@@ -16,10 +16,11 @@ typedef struct Cut {
 Variable *add_cut_variable(Cut *cut, const char *name, Scalar type, bool is_uniform);
 /* Makes each value that is used outside its region a variable, or computes it again. */
 void carry_values(Cut *cut);
-/* Gives each region variables of its own, loaded from and stored to the group's. */
-void carry_variables(Cut *cut, bool has_parking);
+/* These give each region variables of its own, loaded from and stored to the group's. The first needs the jumps out of
+ * regions as the source has them, the second needs none. */
+void carry_uniform_variables(Cut *cut);
+void carry_varying_variables(Cut *cut);
 /* A work-item's index into an object of STORAGE_ITEM, as an I64. */
-Node *build_item_slot(Builder *builder, Dimensions used);
-Node *region_of(const Node *node);
+Node *build_item_slot(Builder *builder);
 
 #endif

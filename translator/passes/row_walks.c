@@ -1,26 +1,29 @@
 /* Unrolls a loop in which each work-item walks along a row of its own: `a[row * n + j]`.
  *
  * Needs:  regions, and the lane dimension.
- * Leaves: runs of four neighbouring loads, which the vectoriser turns into a transposition instead of four gathers.
+ * Leaves: bundles of four neighbouring loads, which the vectoriser turns into a transposition instead of four gathers.
  */
 #include "analysis/loops.h"
+#include "analysis/memory.h"
 #include "analysis/strides.h"
-#include "analysis/sum.h"
 #include "ir/constant.h"
 #include "passes/bounds.h"
 #include "passes/passes.h"
 
 enum { ROUNDS = 4, LARGEST_BODY = 80 };
 
-static bool walks_rows(const Strides *strides, const Function *function, const CountedLoop *counted)
+static bool walks_rows(const Work *work, const Strides *strides, const Memory *memory, const CountedLoop *counted)
 {
+    const Function *function = work->function;
     FOR_EACH_NODE (node, counted->loop->body) {
         if (node->op != OP_LOAD || stride_of(strides, node).pattern == UNIFORM ||
             accessed_space(function, node) == SPACE_PRIVATE ||
             has_step(stride_of(strides, node->operands[0]), scalar_bytes(node->type)) || scalar_bytes(node->type) < 4)
             continue;
-        if (walks_with(function, node, counted->read))
-            return !may_be_written(function, node, counted->loop->body);
+        if (!walks_row(function, node, counted->read))
+            continue;
+        Effects effects = effects_of(work->scratch, function, counted->loop->body);
+        return !may_be_written(memory, node, counted->loop, &effects);
     }
     return false;
 }
@@ -48,6 +51,7 @@ bool unroll_row_walks(Work *work)
 {
     Function *function = work->function;
     Strides strides = find_lane_strides(work->scratch, function);
+    Memory memory = analyse_memory(work->scratch, function);
     LIST(CountedLoop) loops = {0};
     FOR_EACH_NESTED (node, &function->body) {
         CountedLoop counted;
@@ -55,7 +59,7 @@ bool unroll_row_walks(Work *work)
             match_counted_loop(node, &counted) && counted.step && is_constant(counted.step, 1) &&
             !counted.has_other_exits && !counted.includes_limit &&
             (scalar_bytes(counted.read->type) < 8 || (counted.start && is_comparable(function, counted.start))) &&
-            stride_of(&strides, counted.exit).pattern == UNIFORM && walks_rows(&strides, function, &counted))
+            stride_of(&strides, counted.exit).pattern == UNIFORM && walks_rows(work, &strides, &memory, &counted))
             APPEND(work->scratch, loops, counted);
     }
     for (int i = 0; i < loops.count; i++)

@@ -4,7 +4,7 @@
  * the width of its vectors and their number, or one work-item at a time.
  */
 #include "analysis/cost.h"
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "ir/constant.h"
 #include "passes/passes.h"
 
@@ -44,13 +44,17 @@ bool choose_lanes(Work *work)
     FOR_EACH_NESTED (node, &function->body)
         used |= id_dimension(node) >= 0 ? 1 << id_dimension(node) : 0;
     double least = 0;
-    function->lane_dimension = used ? __builtin_ctz(used) : 0;
+    function->lane_dimension = __builtin_ctz(used && !function->waits ? used : function->swept);
     function->row_dimension = -1;
+    if (function->waits) { /* work-items run in the order of their ids */
+        function->row_dimension = function->lane_dimension == 0 && used & 2 ? 1 : -1;
+        return false;
+    }
     for (int d = 0; d < 3 && used & (used - 1) && is_enabled(work->compilation, "lane-choice"); d++) {
         if (!(used >> d & 1))
             continue;
         Strides strides = find_strides(work->scratch, function, divergence, d);
-        Cost cost = estimate_cost(function, &strides, find_runs(work->scratch, function, &strides), &function->body);
+        Cost cost = estimate_cost(function, &strides, find_bundles(work->scratch, function, &strides), &function->body);
         /* Ranges and groups tend to be longest in their first dimension. */
         double price = (cost_in_lanes(&cost) + cost.far_accesses) * (least == 0 ? 1 : 1.3) + 1e-9;
         if (least == 0 || price < least) {
@@ -76,8 +80,9 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
     const Node *end = region->operands[3 + work->function->lane_dimension];
     if (work->is_scalar)
         return "as asked";
-    if (cost->spin)
-        return arena_format(work->arena, "since line %d may wait for another work-item", cost->spin->location.line);
+    const Node *wait = first_wait(region->body);
+    if (wait)
+        return arena_format(work->arena, "since line %d may wait for another work-item", wait->location.line);
     if (private_bytes(work->function) > MOST_PRIVATE_BYTES)
         return "since its private arrays are large";
     if (is_constant(end, 1) || (end->op == OP_MIN && is_constant(end->operands[1], 1)))
@@ -132,7 +137,7 @@ static Gang gang_for(const Work *work, const Cost *cost)
     return gang;
 }
 
-static void explain_lanes(const Work *work, const Strides *strides, Run *const *runs, const Node *region)
+static void explain_lanes(const Work *work, const Strides *strides, Bundle *const *bundles, const Node *region)
 {
     Gang gang = region->gang;
     remark(work->compilation, region->location,
@@ -151,7 +156,7 @@ static void explain_lanes(const Work *work, const Strides *strides, Run *const *
                    node->op == OP_LOAD ? "gathered" : "scattered");
         else if (reach == REACH_STRIDED)
             remark(work->compilation, node->location, "neighbouring work-items are not neighbours in %s, so it is %s",
-                   place, runs[node->id] ? "transposed in registers" : "accessed with a stride");
+                   place, bundles[node->id] ? "transposed in registers" : "accessed with a stride");
         else if (root && stride_of(strides, node->operands[0]).is_guarded)
             remark(work->compilation, node->location, "each gang tests whether its indices into %s are contiguous",
                    place);
@@ -169,14 +174,14 @@ bool schedule_regions(Work *work)
 {
     Function *function = work->function;
     Strides strides = find_lane_strides(work->scratch, function);
-    Run **runs = find_runs(work->scratch, function, &strides);
-    Cost whole = estimate_cost(function, &strides, runs, &function->body);
+    Bundle **bundles = find_bundles(work->scratch, function, &strides);
+    Cost whole = estimate_cost(function, &strides, bundles, &function->body);
     function->cost = whole.has_open_loop ? 0 : (int64_t)whole.scalar + 1;
     function->widest_gang = (Gang){.vectors = 1, .rows = 1};
     FOR_EACH_NESTED (region, &function->body) {
         if (region->op != OP_REGION)
             continue;
-        Cost cost = estimate_cost(function, &strides, runs, region->body);
+        Cost cost = estimate_cost(function, &strides, bundles, region->body);
         const char *reason = reason_for_scalar(work, region, &cost);
         region->gang = reason ? (Gang){.vectors = 1, .rows = 1} : gang_for(work, &cost);
         function->has_inner_vectors |= reason && cost.has_loop && !work->is_scalar;
@@ -187,7 +192,7 @@ bool schedule_regions(Work *work)
             remark(work->compilation, region->location, "'%s' runs one work-item at a time, %s", function->name,
                    reason);
         else if (work->is_explained)
-            explain_lanes(work, &strides, runs, region);
+            explain_lanes(work, &strides, bundles, region);
     }
     return false;
 }

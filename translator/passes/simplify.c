@@ -3,7 +3,7 @@
  * Needs:  nothing.
  * Leaves: a GET only where the variable's value depends on the path taken; unused nodes, for dead_code.c.
  */
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "passes/algebra.h"
 #include "passes/passes.h"
 
@@ -22,6 +22,7 @@ typedef struct Change {
 
 typedef struct Simplifier {
     Work *work;
+    Memory memory;
     Entry **buckets;
     size_t bucket_count;
     Node **held; /* by variable id: its value, where known */
@@ -91,10 +92,14 @@ static void forget_assigned(Simplifier *simplifier, const Block *block)
 
 static void forget_overwritten(Simplifier *simplifier, Node *write)
 {
+    if (!has_trait(write, READS | WRITES))
+        return;
     resolve_operands(write);
+    if (!writes_memory(write) && !synchronises(simplifier->work->function, write))
+        return;
     for (int i = 0; i < REMEMBERED_ACCESSES; i++) {
         const Node *access = simplifier->accesses[i];
-        if (access && (!access->parent->is_open || may_overlap(simplifier->work->function, access, write)))
+        if (access && (!access->parent->is_open || may_conflict(&simplifier->memory, access, write)))
             simplifier->accesses[i] = NULL;
     }
 }
@@ -107,6 +112,7 @@ static void remember_access(Simplifier *simplifier, Node *access)
 
 static Node *value_in_memory(Simplifier *simplifier, Node *load)
 {
+    forget_overwritten(simplifier, load);
     for (int i = 0; i < REMEMBERED_ACCESSES && !load->is_volatile; i++) {
         Node *access = simplifier->accesses[i];
         if (access && access->parent->is_open && access->operands[0] == load->operands[0] &&
@@ -124,8 +130,7 @@ static void simplify_nested(Simplifier *simplifier, Node *node)
     if (repeats(node)) {
         forget_assigned(simplifier, node->body);
         FOR_EACH_NESTED (inner, node->body)
-            if (writes_memory(inner))
-                forget_overwritten(simplifier, inner);
+            forget_overwritten(simplifier, inner);
     }
     int mark = simplifier->changes.count;
     simplify_block(simplifier, node->body);
@@ -210,6 +215,7 @@ static void simplify_block(Simplifier *simplifier, Block *block)
 bool simplify_values(Work *work)
 {
     Simplifier simplifier = {.work = work, .bucket_count = 2 * (size_t)count_nodes(&work->function->body) + 61};
+    simplifier.memory = analyse_memory(work->scratch, work->function);
     simplifier.buckets = NEW_ARRAY(work->scratch, Entry *, simplifier.bucket_count);
     simplifier.held = NEW_ARRAY(work->scratch, Node *, work->function->variables.count);
     simplify_block(&simplifier, &work->function->body);

@@ -4,7 +4,7 @@
  * Leaves: on the C stack, small objects that one work-item at a time uses. The others get a copy for each work-item
  *         of the gang or group, interleaved where possible, so that a uniform index gives a contiguous vector.
  */
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "passes/regions.h"
 
 #include <ocl2c/kernel.h>
@@ -17,43 +17,28 @@ typedef struct Usage {
     int element_bytes; /* if all accesses are whole elements of one size; else -1 */
 } Usage;
 
-static Object *unplaced_root(Node *pointer)
+static void note_user(Usage *usage, const Node *user)
 {
-    Object *object = private_object(pointer);
-    return object && object->storage == STORAGE_STACK ? object : NULL;
+    const Node *region = region_of(user);
+    usage->crosses_regions |= (usage->region && usage->region != region) || owner_of(region);
+    usage->region = region;
+    usage->is_vectorised |= region->gang.width.lane_bytes != 0;
 }
 
-static void note_access(const Function *function, Usage *usage, const Node *access)
+static Usage usage_of(const Function *function, const ObjectUse *use)
 {
-    Sum address = sum_of_address(function, access->operands[0]);
-    int bytes = scalar_bytes(accessed_type(access));
-    bool is_whole = address.is_valid && address.constant % bytes == 0;
-    for (int i = 0; i < address.count; i++)
-        is_whole &= address.terms[i].factor % bytes == 0;
-    usage->element_bytes = is_whole && (!usage->element_bytes || usage->element_bytes == bytes) ? bytes : -1;
-}
-
-static Usage *find_usage(Work *work, bool *asks_for_spaces)
-{
-    Usage *usages = NEW_ARRAY(work->scratch, Usage, work->function->objects.count);
-    FOR_EACH_NESTED (node, &work->function->body) {
-        *asks_for_spaces |= node->op == OP_QUERY && node->query == QUERY_PRIVATE_MEMORY;
-        for (int i = 0; i < node->operand_count; i++) {
-            const Object *object = unplaced_root(node->operands[i]);
-            if (!object || node->op == OP_OFFSET)
-                continue;
-            Usage *usage = &usages[object->id];
-            const Node *region = region_of(node);
-            usage->crosses_regions |= (usage->region && usage->region != region) || owner_of(region);
-            usage->region = region;
-            usage->is_vectorised |= region->gang.width.lane_bytes != 0;
-            if (is_access(node) && i == 0)
-                note_access(work->function, usage, node);
-            else
-                usage->escapes = true;
-        }
+    Usage usage = {.escapes = use->escapes.count > 0};
+    for (int i = 0; i < use->escapes.count; i++)
+        note_user(&usage, use->escapes.items[i]);
+    for (int i = 0; i < use->accesses.count; i++) {
+        const Node *access = use->accesses.items[i];
+        Index address = address_index(function, access->operands[0]);
+        int bytes = scalar_bytes(accessed_type(access));
+        bool is_whole = address.is_valid && address.constant % bytes == 0 && grain_of(&address) % bytes == 0;
+        usage.element_bytes = is_whole && (!usage.element_bytes || usage.element_bytes == bytes) ? bytes : -1;
+        note_user(&usage, access);
     }
-    return usages;
+    return usage;
 }
 
 static bool is_interleaved(const Object *object, const Usage *usage)
@@ -72,53 +57,37 @@ static int64_t copy_bytes(const Object *object)
     return round_up(object->type->bytes, object->alignment);
 }
 
-static Node *build_slot(Builder *builder, Storage storage, Dimensions used)
+static Node *build_slot(Builder *builder, Storage storage)
 {
     if (storage == STORAGE_ITEM)
-        return build_item_slot(builder, used);
+        return build_item_slot(builder);
     return build_convert(builder, I64, build_query(builder, QUERY_GANG_SLOT, builder->function->lane_dimension));
 }
 
-static Node *interleaved_address(Builder *builder, Node *pointer, int bytes, Dimensions used)
+static Node *interleaved_address(Builder *builder, Node *pointer, int bytes)
 {
-    Sum address = sum_of_address(builder->function, pointer);
-    Storage storage = address.root->object->storage;
-    Node *index = build_integer(builder, I32, address.constant / bytes);
-    for (int i = 0; i < address.count; i++) {
-        Node *term = build_binary(builder, OP_MUL, build_convert(builder, I32, address.terms[i].value),
-                                  build_integer(builder, I32, address.terms[i].factor / bytes));
-        index = build_binary(builder, OP_ADD, term, index);
-    }
+    Index address = address_index(builder->function, pointer);
+    Storage storage = address.base->object->storage;
+    Node *index = build_index(builder, &address, I32, bytes, false);
     Node *slots = build_query(builder, storage == STORAGE_ITEM ? QUERY_ITEM_SLOTS : QUERY_GANG_SLOTS, 0);
     index = build_exact(builder, OP_MUL, index, build_convert(builder, I32, slots));
-    index = build_exact(builder, OP_ADD, index, build_convert(builder, I32, build_slot(builder, storage, used)));
-    return build_offset(builder, address.root, index, bytes);
+    index = build_exact(builder, OP_ADD, index, build_convert(builder, I32, build_slot(builder, storage)));
+    return build_offset(builder, address.base, index, bytes);
 }
 
-static void redirect_accesses(Work *work, const Usage *usages, const bool *is_moved)
+static void redirect_accesses(Work *work, Object *object, const ObjectUse *use, const Usage *usage)
 {
-    Function *function = work->function;
-    Dimensions used = used_dimensions(function);
-    NodeList addresses = {0};
-    FOR_EACH_NESTED (node, &function->body) {
-        const Node *root = is_access(node) ? root_of(node->operands[0]) : node;
-        if (root->op != OP_ADDRESS || root->object->space != SPACE_PRIVATE || !is_moved[root->object->id])
-            continue;
-        const Usage *usage = &usages[root->object->id];
-        Builder builder = builder_before(work->arena, function, node);
-        if (root != node && is_interleaved(root->object, usage))
-            node->operands[0] = interleaved_address(&builder, node->operands[0], usage->element_bytes, used);
-        else if (root == node && !is_interleaved(root->object, usage))
-            APPEND(work->scratch, addresses, node);
+    const NodeList *nodes = is_interleaved(object, usage) ? &use->accesses : &use->addresses;
+    for (int i = 0; i < nodes->count; i++) {
+        Node *node = nodes->items[i];
+        Builder builder = builder_before(work->arena, work->function, node);
+        if (is_access(node)) {
+            node->operands[0] = interleaved_address(&builder, node->operands[0], usage->element_bytes);
+        } else {
+            Node *slot = build_slot(&builder, object->storage);
+            replace_node(node, build_offset(&builder, build_address(&builder, object), slot, copy_bytes(object)));
+        }
     }
-    for (int i = 0; i < addresses.count; i++) {
-        Object *object = addresses.items[i]->object;
-        Builder builder = builder_before(work->arena, function, addresses.items[i]);
-        Node *slot = build_slot(&builder, object->storage, used);
-        replace_node(addresses.items[i],
-                     build_offset(&builder, build_address(&builder, object), slot, copy_bytes(object)));
-    }
-    resolve_function(function);
 }
 
 static void reserve(Work *work, Object *object, int64_t *total, int64_t bytes, int64_t alignment)
@@ -147,31 +116,35 @@ bool place_objects(Work *work)
 {
     Function *function = work->function;
     bool asks_for_spaces = false, changed = false;
-    const Usage *usages = find_usage(work, &asks_for_spaces);
-    bool *is_moved = NEW_ARRAY(work->scratch, bool, function->objects.count);
+    const ObjectUse *uses = find_object_uses(work->scratch, function);
     int64_t stack = 0;
     int regions = 0;
-    FOR_EACH_NESTED (node, &function->body)
+    FOR_EACH_NESTED (node, &function->body) {
         regions += node->op == OP_REGION;
+        asks_for_spaces |= node->op == OP_QUERY && node->query == QUERY_PRIVATE_MEMORY;
+    }
     for (int i = 0; i < function->objects.count; i++) {
         Object *object = function->objects.items[i];
-        const Usage *usage = &usages[i];
+        Usage usage = object->storage == STORAGE_STACK ? usage_of(function, &uses[i]) : (Usage){0};
         int64_t gang_items = 1;
-        if (usage->region) {
-            Gang gang = usage->region->gang;
+        if (usage.region) {
+            Gang gang = usage.region->gang;
             gang_items =
-                usage->is_vectorised ? gang.vectors * (64 / (gang.width.lane_bytes ? gang.width.lane_bytes : 1)) : 1;
-            if (usage->crosses_regions || (usage->escapes && regions > 1))
+                usage.is_vectorised ? gang.vectors * (64 / (gang.width.lane_bytes ? gang.width.lane_bytes : 1)) : 1;
+            if (usage.crosses_regions || (usage.escapes && regions > 1))
                 object->storage = STORAGE_ITEM;
-            else if (usage->is_vectorised || (usage->escapes && asks_for_spaces) ||
+            else if (usage.is_vectorised || (usage.escapes && asks_for_spaces) ||
                      stack + object->type->bytes > STACK_BYTES)
                 object->storage = STORAGE_GANG;
             else
                 stack += object->type->bytes;
-            changed |= is_moved[i] = object->storage != STORAGE_STACK;
+        }
+        if (usage.region && object->storage != STORAGE_STACK) {
+            redirect_accesses(work, object, &uses[i], &usage);
+            changed = true;
         }
         lay_out(work, object, gang_items);
     }
-    redirect_accesses(work, usages, is_moved);
+    resolve_function(function);
     return changed;
 }

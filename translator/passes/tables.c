@@ -3,72 +3,56 @@
  * Needs:  simplified values.
  * Leaves: one table for all work-items, where each would have filled a copy.
  */
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "passes/passes.h"
 
 #include <string.h>
 
 enum { LARGEST_TABLE = 1 << 16 };
 
-typedef struct Candidate {
-    unsigned char *bytes, *is_stored;
-    bool is_rejected;
-    Object *table;
-} Candidate;
-
-/* A byte that is stored once holds that value or, before it, an undefined one. So the place of the store is no matter.
- */
-static bool record_store(Work *work, Candidate *candidate, const Object *object, const Node *store)
+/* NULL unless all that is stored are constants, each byte once at most. Such a byte holds that value or, before it, an
+ * undefined one, so the place of the store is no matter. */
+static unsigned char *find_contents(Work *work, const Object *object, const ObjectUse *use)
 {
-    Sum address = sum_of_address(work->function, store->operands[0]);
-    const Node *value = store->operands[1];
-    size_t size = (size_t)scalar_bytes(value->type);
-    if (value->op != OP_CONSTANT || !address.is_valid || address.count || address.constant < 0 ||
-        address.constant > object->type->bytes - (int64_t)size || object->type->bytes > LARGEST_TABLE)
-        return false;
-    if (!candidate->bytes) {
-        candidate->bytes = NEW_ARRAY(work->arena, unsigned char, object->type->bytes);
-        candidate->is_stored = NEW_ARRAY(work->scratch, unsigned char, object->type->bytes);
+    unsigned char *contents = NULL, *is_stored = NULL;
+    int64_t bytes = object->type->bytes, offset = 0;
+    for (int i = 0; i < use->accesses.count && !use->escapes.count && bytes <= LARGEST_TABLE; i++) {
+        const Node *store = use->accesses.items[i];
+        if (store->op != OP_STORE)
+            continue;
+        const Node *value = store->operands[1];
+        size_t size = (size_t)scalar_bytes(value->type);
+        if (value->op != OP_CONSTANT || !constant_offset(store->operands[0], &offset) || offset < 0 ||
+            offset > bytes - (int64_t)size || (is_stored && memchr(is_stored + offset, 1, size)))
+            return NULL;
+        if (!contents) {
+            contents = NEW_ARRAY(work->arena, unsigned char, bytes);
+            is_stored = NEW_ARRAY(work->scratch, unsigned char, bytes);
+        }
+        memset(is_stored + offset, 1, size);
+        memcpy(contents + offset, &value->bits, size);
     }
-    if (memchr(candidate->is_stored + address.constant, 1, size))
-        return false;
-    memset(candidate->is_stored + address.constant, 1, size);
-    memcpy(candidate->bytes + address.constant, &value->bits, size);
-    return true;
+    return contents;
 }
 
 bool share_tables(Work *work)
 {
     Function *function = work->function;
-    Candidate *candidates = NEW_ARRAY(work->scratch, Candidate, function->objects.count);
-    FOR_EACH_NESTED (node, &function->body) {
-        for (int i = 0; i < node->operand_count; i++) {
-            const Object *object = private_object(node->operands[i]);
-            if (object && node->op != OP_OFFSET && node->op != OP_LOAD)
-                candidates[object->id].is_rejected |=
-                    node->op != OP_STORE || i != 0 || !record_store(work, &candidates[object->id], object, node);
-        }
-    }
-    NodeList addresses = {0}, stores = {0};
-    FOR_EACH_NESTED (node, &function->body) {
-        const Object *object = private_object(node->op == OP_STORE ? node->operands[0] : node);
-        if (!object || node->op == OP_OFFSET || candidates[object->id].is_rejected || !candidates[object->id].bytes)
+    const ObjectUse *uses = find_object_uses(work->scratch, function);
+    bool changed = false;
+    for (int i = 0; i < function->objects.count; i++) {
+        const Object *object = function->objects.items[i];
+        unsigned char *contents = find_contents(work, object, &uses[i]);
+        if (!contents)
             continue;
-        if (node->op == OP_STORE)
-            APPEND(work->scratch, stores, node);
-        else
-            APPEND(work->scratch, addresses, node);
+        Object *table = add_object(work->module, function, object->name, object->type, SPACE_CONSTANT);
+        table->initial = contents;
+        for (int j = 0; j < uses[i].accesses.count; j++)
+            if (uses[i].accesses.items[j]->op == OP_STORE)
+                remove_node(uses[i].accesses.items[j]);
+        for (int j = 0; j < uses[i].addresses.count; j++)
+            uses[i].addresses.items[j]->object = table;
+        changed = true;
     }
-    for (int i = 0; i < stores.count; i++)
-        remove_node(stores.items[i]);
-    for (int i = 0; i < addresses.count; i++) {
-        const Object *object = addresses.items[i]->object;
-        Candidate *candidate = &candidates[object->id];
-        if (!candidate->table) {
-            candidate->table = add_object(work->module, function, object->name, object->type, SPACE_CONSTANT);
-            candidate->table->initial = candidate->bytes;
-        }
-        addresses.items[i]->object = candidate->table;
-    }
-    return addresses.count > 0;
+    return changed;
 }

@@ -4,7 +4,8 @@
  * Leaves: constant indices, so that the arrays can become variables.
  */
 #include "analysis/loops.h"
-#include "analysis/sum.h"
+#include "analysis/memory.h"
+#include "analysis/slice.h"
 #include "passes/passes.h"
 
 enum {
@@ -15,16 +16,16 @@ enum {
     SMALL = 400,         /* if the counter indexes a constant table */
     LARGE = 3000,        /* if it indexes a private array */
     LARGEST_ARRAY = 512, /* bytes; more would not fit in registers anyway */
-    DEEPEST_INDEX = 4,
     LARGEST_FUNCTION = 100000,
 };
 
-static bool depends_on_data(const Node *index, int depth)
+static bool depends_on_data(Node *index)
 {
-    bool depends = index->op == OP_LOAD && root_of(index->operands[0])->op == OP_PARAMETER;
-    for (int i = 0; i < index->operand_count && depth > 0 && has_trait(index, PURE); i++)
-        depends |= depends_on_data(index->operands[i], depth - 1);
-    return depends;
+    Slice slice = slice_of(index, NULL);
+    for (int i = 0; i < slice.count; i++)
+        if (slice.nodes[i]->op == OP_LOAD && root_of(slice.nodes[i]->operands[0])->op == OP_PARAMETER)
+            return true;
+    return false;
 }
 
 /* By object id. No unrolling turns an array into variables if the caller's data picks its elements. */
@@ -32,7 +33,7 @@ static bool *find_pinned_arrays(Work *work)
 {
     bool *is_pinned = NEW_ARRAY(work->scratch, bool, work->function->objects.count);
     FOR_EACH_NESTED (node, &work->function->body)
-        if (node->op == OP_OFFSET && private_object(node) && depends_on_data(node->operands[1], DEEPEST_INDEX))
+        if (node->op == OP_OFFSET && private_object(node) && depends_on_data(node->operands[1]))
             is_pinned[private_object(node)->id] = true;
     return is_pinned;
 }

@@ -187,7 +187,7 @@ static void widen_nodes(Vectoriser *vectoriser, const Block *block, Scope scope)
 {
     FOR_EACH_NODE (node, block) {
         vectoriser->builder.location = node->location;
-        const Block *side = node->op == OP_IF && diverges(vectoriser, node) ? bet_on_branch(vectoriser, node) : NULL;
+        const Block *side = node->op == OP_IF && diverges(vectoriser, node) ? hoist_branch(vectoriser, node) : NULL;
         if (side && !contains_op(side, OP_BREAK)) {
             widen_nodes(vectoriser, side, scope);
             continue;

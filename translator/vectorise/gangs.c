@@ -13,7 +13,8 @@ static Vectoriser start_vectoriser(Work *work, const Function *source, int dimen
     Arena *scratch = work->scratch;
     Vectoriser vectoriser = {.work = work, .source = source};
     vectoriser.strides = find_strides(scratch, source, find_divergence(scratch, source), dimension);
-    vectoriser.runs = find_runs(scratch, source, &vectoriser.strides);
+    vectoriser.bundles = find_bundles(scratch, source, &vectoriser.strides);
+    vectoriser.memory = analyse_memory(scratch, source);
     vectoriser.values = NEW_ARRAY(scratch, Widened, source->node_count);
     vectoriser.variables = NEW_ARRAY(scratch, WidenedVariable, source->variables.count);
     vectoriser.constructs = NEW_ARRAY(scratch, Node *, source->node_count);
@@ -100,11 +101,22 @@ static void sweep_gangs(Vectoriser *vectoriser, Gang gang, Variable *counter, bo
     close_sweep(vectoriser, sweep, run_gang(vectoriser, gang, sweep.position, is_whole));
 }
 
-/* A single vector of 32-bit lanes has a tail that is nearly as quick, and simpler to read. */
+typedef enum Repeatable { NEVER_REPEATABLE, REPEATABLE_IF_DISJOINT, ALWAYS_REPEATABLE } Repeatable;
+
+/* Whether a row may end with a whole gang that steps back over work-items which have run already. */
 static Repeatable may_step_back(const Vectoriser *vectoriser, Gang gang)
 {
+    /* A single vector of 32-bit lanes has a tail that is nearly as quick, and simpler to read. */
     bool has_slow_tail = gang.vectors > 1 || gang.width.lane_bytes < 4;
-    return has_slow_tail ? region_is_repeatable(vectoriser->work, vectoriser->region) : NEVER_REPEATABLE;
+    if (!has_slow_tail || !is_enabled(vectoriser->work->compilation, "overlap-tails"))
+        return NEVER_REPEATABLE;
+    Effects effects = effects_of(vectoriser->work->scratch, vectoriser->source, vectoriser->region->body);
+    Memory memory = vectoriser->memory;
+    memory.ignores_restrict = true; /* callers work in place all the same, and on a GPU they get away with it */
+    if (is_idempotent(&memory, &effects))
+        return ALWAYS_REPEATABLE;
+    memory.assumes_disjoint = true;
+    return is_idempotent(&memory, &effects) ? REPEATABLE_IF_DISJOINT : NEVER_REPEATABLE;
 }
 
 /* Leaves `again` unless the rest of the row is worth a gang and the row holds one; else x = end - gang. */
@@ -139,9 +151,9 @@ static void sweep_whole_gangs(Vectoriser *vectoriser, Gang gang, Variable *count
     }
 }
 
-/* while (x < end) { if (a whole gang fits and wins its bets) gang; else tail; }
- * Builds nothing, and fails, if the gang has nothing to bet on. */
-static bool sweep_with_bets(Vectoriser *vectoriser, Gang gang, Variable *counter)
+/* while (x < end) { if (a whole gang fits and passes its guards) gang; else tail; }
+ * Builds nothing, and fails, if the gang has no guard to hoist. */
+static bool sweep_guarded_gangs(Vectoriser *vectoriser, Gang gang, Variable *counter)
 {
     Builder *builder = &vectoriser->builder;
     Node *end = vectoriser->region->operands[3 + vectoriser->source->lane_dimension];
@@ -152,17 +164,17 @@ static bool sweep_with_bets(Vectoriser *vectoriser, Gang gang, Variable *counter
     Node *branch = build_if(builder, build_binary(builder, OP_GE, left, build_lane_count(vectoriser, gang.vectors)));
     branch->is_likely = true;
     *builder = builder_inside(builder, branch->body);
-    vectoriser->bets.count = 0;
-    vectoriser->betting_gang = branch;
+    vectoriser->hoisted_guards.count = 0;
+    vectoriser->guarded_gang = branch;
     Variable *covered = add_variable(builder->arena, builder->function, "covered", I64);
     build_set(builder, covered, run_gang(vectoriser, gang, sweep.position, true));
-    vectoriser->betting_gang = NULL;
-    if (vectoriser->bets.count == 0) {
+    vectoriser->guarded_gang = NULL;
+    if (vectoriser->hoisted_guards.count == 0) {
         *builder = sweep.outside;
         remove_node(sweep.loop);
         return false;
     }
-    test_bets(vectoriser, branch);
+    test_hoisted_guards(vectoriser, branch);
     *builder = builder_inside(builder, branch->otherwise);
     Gang tail = {.width = gang.width, .vectors = 1, .rows = 1};
     build_set(builder, covered, run_gang(vectoriser, tail, sweep.position, false));
@@ -185,8 +197,8 @@ static void sweep_row(Vectoriser *vectoriser)
     Gang gang = vectoriser->region->gang;
     Variable *counter = start_counter(vectoriser, axes[dimension], vectoriser->region->operands[dimension]);
     bool has_whole_gangs = gang.width.lane_bytes && !gang.is_always_masked;
-    if (has_whole_gangs && is_enabled(vectoriser->work->compilation, "bets") &&
-        sweep_with_bets(vectoriser, gang, counter))
+    if (has_whole_gangs && is_enabled(vectoriser->work->compilation, "hoist-guards") &&
+        sweep_guarded_gangs(vectoriser, gang, counter))
         return;
     if (has_whole_gangs)
         sweep_whole_gangs(vectoriser, gang, counter);
@@ -267,6 +279,7 @@ Function *vector_form(Work *work, Function *function, Width width)
                        .is_library = function->is_library,
                        .is_pure = true,
                        .needs_mask = function->needs_mask,
+                       .phase = PHASE_VECTORISED,
                        .width = width};
     Work inner = *work;
     inner.function = form;

@@ -1,12 +1,8 @@
 /* Widens loads and stores: contiguous or strided where the address is LINEAR, else by a vector of indices. */
 #include "vectorise/vectorise.h"
 
+#include "analysis/memory.h"
 #include "analysis/range.h"
-#include "analysis/sum.h"
-
-#include <stdlib.h>
-
-enum { DEEPEST_INDEX = 4 };
 
 /* The memory of one part. */
 typedef struct Place {
@@ -16,138 +12,101 @@ typedef struct Place {
     int64_t scale;
 } Place;
 
-/* One vector access for each part, for a lone LOAD or STORE or for a whole run. */
+/* One vector access for each part, for a lone LOAD or STORE or for a whole bundle. */
 typedef struct Transfer {
-    Run run;
+    Bundle bundle;
     Scalar type;
-    Node *results[MOST_VECTORS][LONGEST_RUN];
+    Node *results[MOST_VECTORS][LONGEST_BUNDLE];
 } Transfer;
 
 static Place affine_place(Vectoriser *vectoriser, const Transfer *transfer, Affine affine, int vector)
 {
     Builder *builder = &vectoriser->builder;
-    Stride stride = lane_stride(vectoriser, transfer->run.leader->operands[0]);
+    Stride stride = lane_stride(vectoriser, transfer->bundle.leader->operands[0]);
     Node *skipped = build_lane_count(vectoriser, vector);
     if (stride.is_symbolic)
         return (Place){ACCESS_STRIDED,
                        build_offset(builder, affine.base, build_exact(builder, OP_MUL, skipped, affine.step), 1),
                        affine.step, 0};
     Node *pointer = build_offset(builder, affine.base, skipped, stride.step);
-    if (stride.step == scalar_bytes(transfer->type) && transfer->run.length == 1)
+    if (stride.step == scalar_bytes(transfer->type) && transfer->bundle.length == 1)
         return (Place){ACCESS_CONTIGUOUS, pointer, NULL, 0};
     return (Place){ACCESS_STRIDED, pointer, affine.step, 0};
 }
 
-typedef LIST(Term) TermList;
-
-/* An address for one row, as a scalar base and the terms that differ between lanes. */
-typedef struct Spread {
-    Node *base; /* NULL if the pointer itself differs */
-    TermList terms;
-    int row;
-    bool is_small; /* so that every offset fits 32 bits */
-} Spread;
-
-/* A 64-bit index wraps just as the address does, so it can come apart, often into narrower terms. */
-static void add_index(Vectoriser *vectoriser, Spread *spread, Node *index, int64_t scale, int depth)
-{
-    bool comes_apart =
-        !spread->is_small && scalar_bytes(index->type) == 8 && depth < DEEPEST_INDEX && has_trait(index, PURE);
-    const Node *factor = index->op == OP_MUL && index->operands[1]->op == OP_CONSTANT ? index->operands[1] : NULL;
-    if (lane_stride(vectoriser, index).pattern == UNIFORM) {
-        Node *scalar = scalar_of(vectoriser, index, spread->row);
-        spread->base = build_offset(&vectoriser->builder, spread->base, scalar, scale);
-    } else if (comes_apart && index->op == OP_ADD) {
-        add_index(vectoriser, spread, index->operands[0], scale, depth + 1);
-        add_index(vectoriser, spread, index->operands[1], scale, depth + 1);
-    } else if (comes_apart && factor && factor->bits <= UINT16_MAX && llabs(scale) <= INT32_MAX) {
-        add_index(vectoriser, spread, index->operands[0], scale * (int64_t)factor->bits, depth + 1);
-    } else if (comes_apart && index->op == OP_CONVERT && is_integer(index->operands[0]->type)) {
-        add_index(vectoriser, spread, index->operands[0], scale, depth + 1);
-    } else {
-        APPEND(vectoriser->work->scratch, spread->terms, (Term){index, scale});
-    }
-}
-
-static void split_address(Vectoriser *vectoriser, Spread *spread, Node *pointer)
-{
-    if (lane_stride(vectoriser, pointer).pattern == UNIFORM) {
-        spread->base = scalar_of(vectoriser, pointer, spread->row);
-    } else if (pointer->op == OP_OFFSET) {
-        split_address(vectoriser, spread, pointer->operands[0]);
-        if (spread->base)
-            add_index(vectoriser, spread, pointer->operands[1], pointer->scale, 0);
-    }
-}
-
-static int64_t common_scale(TermList offsets)
-{
-    int64_t common = 0;
-    for (int i = 0; i < offsets.count; i++) {
-        for (int64_t scale = llabs(offsets.items[i].factor); scale;) {
-            int64_t rest = common % scale;
-            common = scale;
-            scale = rest;
-        }
-    }
-    return common;
-}
-
-static bool sum_fits_32_bits(const Vectoriser *vectoriser, TermList offsets, int64_t unit)
+static bool fits_32_bits(const Vectoriser *vectoriser, const Index *offsets, int64_t unit)
 {
     double lowest = 0, highest = 0;
-    for (int i = 0; i < offsets.count; i++) {
-        Range range = range_of(vectoriser->source, offsets.items[i].value);
-        double factor = (double)offsets.items[i].factor / (double)unit;
+    for (int i = 0; i < offsets->count; i++) {
+        Range range = range_of(vectoriser->source, offsets->terms[i].value);
+        double factor = (double)offsets->terms[i].factor / (double)unit;
         lowest += factor * (double)(factor > 0 ? range.low : range.high);
         highest += factor * (double)(factor > 0 ? range.high : range.low);
     }
     return lowest >= INT32_MIN && highest <= INT32_MAX;
 }
 
-static Node *add_offsets(Vectoriser *vectoriser, TermList offsets, Scalar type, int64_t unit, int part)
+static Node *add_offsets(Vectoriser *vectoriser, const Index *offsets, Scalar type, int64_t unit, int part)
 {
     Builder *builder = &vectoriser->builder;
     Node *sum = NULL;
-    for (int i = 0; i < offsets.count; i++) {
-        Node *term = build_convert(builder, type, vector_of(vectoriser, offsets.items[i].value, part));
-        if (offsets.items[i].factor != unit)
+    for (int i = 0; i < offsets->count; i++) {
+        Node *term = build_convert(builder, type, vector_of(vectoriser, offsets->terms[i].value, part));
+        if (offsets->terms[i].factor != unit)
             term = build_binary(builder, OP_MUL, term,
-                                build_splat(vectoriser, build_integer(builder, type, offsets.items[i].factor / unit)));
+                                build_splat(vectoriser, build_integer(builder, type, offsets->terms[i].factor / unit)));
         sum = sum ? build_binary(builder, OP_ADD, sum, term) : term;
     }
     return sum;
 }
 
 /* As in `(tile - origin)[id]`, where the base lies far outside the array and the index makes up for it. */
-static bool has_far_base(const Vectoriser *vectoriser, const Node *pointer)
+static bool has_far_base(const Vectoriser *vectoriser, const Index *address)
 {
-    for (; pointer->op == OP_OFFSET; pointer = pointer->operands[0]) {
-        Node *index = pointer->operands[1];
-        if (scalar_bytes(index->type) == 8 && lane_stride(vectoriser, index).pattern == UNIFORM &&
-            !fits_in(vectoriser->source, index, I32))
+    for (int i = 0; i < address->count; i++) {
+        Node *value = address->terms[i].value;
+        if (scalar_bytes(value->type) == 8 && lane_stride(vectoriser, value).pattern == UNIFORM &&
+            !fits_in(vectoriser->source, value, I32))
             return true;
     }
-    return false;
+    return address->constant != (int32_t)address->constant;
+}
+
+/* Takes out of an address all that its lanes have in common, as a scalar. NULL if that leaves no terms to index by. */
+static Node *take_common_part(Vectoriser *vectoriser, Index *address, int row)
+{
+    if (!address->is_valid || lane_stride(vectoriser, address->base).pattern != UNIFORM)
+        return NULL;
+    Builder *builder = &vectoriser->builder;
+    Node *base = scalar_of(vectoriser, address->base, row);
+    for (int i = 0; i < address->count; i++) {
+        if (lane_stride(vectoriser, address->terms[i].value).pattern != UNIFORM)
+            continue;
+        Term term = take_term(address, i--);
+        base = build_offset(builder, base, scalar_of(vectoriser, term.value, row), term.factor);
+    }
+    return address->count ? build_byte_offset(builder, base, address->constant) : NULL;
 }
 
 static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
 {
     Builder *builder = &vectoriser->builder;
     Node *pointer = access->operands[0];
-    Spread spread = {.row = part / vectoriser->gang.vectors};
-    spread.is_small = is_small_memory(vectoriser->source, access) && !has_far_base(vectoriser, pointer);
-    split_address(vectoriser, &spread, pointer);
-    Node *base = spread.base;
-    TermList offsets = spread.terms;
+    Index offsets = coarse_index(pointer, false);
+    bool is_small = is_small_memory(vectoriser->source, access) && !has_far_base(vectoriser, &offsets);
+    if (!is_small) { /* a 64-bit index often comes apart into narrower terms */
+        Index finer = coarse_index(pointer, true);
+        offsets = finer.is_valid ? finer : offsets;
+    }
+    Node *base = take_common_part(vectoriser, &offsets, part / vectoriser->gang.vectors);
     if (!base)
         return (Place){ACCESS_INDEXED64, build_bits(builder, POINTER, 0),
                        build_convert(builder, I64, vector_of(vectoriser, pointer, part)), 0};
-    Node *index = offsets.items[0].value;
-    int64_t scale = common_scale(offsets);
-    if (scale <= INT32_MAX && (spread.is_small || sum_fits_32_bits(vectoriser, offsets, scale)))
-        return (Place){ACCESS_INDEXED, base, add_offsets(vectoriser, offsets, I32, scale, part), scale};
-    if (offsets.count == 1 && index->type == U32 && scale == offsets.items[0].factor && scale <= 1024) {
+    Node *index = offsets.terms[0].value;
+    int64_t scale = grain_of(&offsets);
+    if (scale <= INT32_MAX && (is_small || fits_32_bits(vectoriser, &offsets, scale)))
+        return (Place){ACCESS_INDEXED, base, add_offsets(vectoriser, &offsets, I32, scale, part), scale};
+    if (offsets.count == 1 && index->type == U32 && scale == offsets.terms[0].factor && scale <= 1024) {
         /* Indices are signed, so count from the middle of the unsigned range. */
         Node *middle = build_bits(builder, U32, UINT32_C(1) << 31);
         Node *flipped =
@@ -155,17 +114,17 @@ static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
         return (Place){ACCESS_INDEXED, build_offset(builder, base, middle, scale), build_convert(builder, I32, flipped),
                        scale};
     }
-    return (Place){ACCESS_INDEXED64, base, add_offsets(vectoriser, offsets, I64, 1, part), 0};
+    return (Place){ACCESS_INDEXED64, base, add_offsets(vectoriser, &offsets, I64, 1, part), 0};
 }
 
 static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place place, int part)
 {
     Builder *builder = &vectoriser->builder;
-    const Run *run = &transfer->run;
+    const Bundle *bundle = &transfer->bundle;
     int vector = part % vectoriser->gang.vectors, count = 0;
-    bool is_load = run->leader->op == OP_LOAD;
-    Node *operands[3 + LONGEST_RUN], *mask = vectoriser->mask.vectors[vector];
-    Space space = accessed_space(vectoriser->source, run->leader);
+    bool is_load = bundle->leader->op == OP_LOAD;
+    Node *operands[3 + LONGEST_BUNDLE], *mask = vectoriser->mask.vectors[vector];
+    Space space = accessed_space(vectoriser->source, bundle->leader);
     /* Scratch memory is this thread's own and has a margin, so lanes next to an active one can be touched. */
     if (mask && place.access == ACCESS_CONTIGUOUS && (space == SPACE_LOCAL || space == SPACE_PRIVATE)) {
         place.access = is_load ? ACCESS_CONTIGUOUS : ACCESS_BLENDED;
@@ -175,11 +134,11 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
         mask = NULL;
     }
     operands[count++] =
-        build_byte_offset(builder, place.pointer, -(int64_t)run->leader_position * scalar_bytes(transfer->type));
+        build_byte_offset(builder, place.pointer, -(int64_t)bundle->leader_position * scalar_bytes(transfer->type));
     if (place.spread)
         operands[count++] = place.spread;
-    for (int i = 0; i < run->length && !is_load; i++)
-        operands[count++] = vector_of(vectoriser, run->members[i]->operands[1], part);
+    for (int i = 0; i < bundle->length && !is_load; i++)
+        operands[count++] = vector_of(vectoriser, bundle->members[i]->operands[1], part);
     if (mask)
         operands[count++] = mask;
     Node *access = build_node(builder, is_load ? OP_VECTOR_LOAD : OP_VECTOR_STORE, is_load ? transfer->type : VOID,
@@ -187,18 +146,18 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
     access->width = vectoriser->gang.width;
     access->access = place.access;
     access->scale = place.scale;
-    access->fields = (uint8_t)run->length;
+    access->fields = (uint8_t)bundle->length;
     access->is_masked = mask != NULL;
-    for (int i = 0; i < run->length && is_load; i++) {
+    for (int i = 0; i < bundle->length && is_load; i++) {
         transfer->results[vector][i] =
-            run->length == 1 ? access : build_node(builder, OP_FIELD, transfer->type, 1, &access);
+            bundle->length == 1 ? access : build_node(builder, OP_FIELD, transfer->type, 1, &access);
         transfer->results[vector][i]->index = i;
     }
 }
 
 static void transfer_row(Vectoriser *vectoriser, Transfer *transfer, int row, bool is_affine)
 {
-    Node *leader = transfer->run.leader, *pointer = leader->operands[0];
+    Node *leader = transfer->bundle.leader, *pointer = leader->operands[0];
     for (int vector = 0; vector < vectoriser->gang.vectors; vector++) {
         int part = row * vectoriser->gang.vectors + vector;
         if (is_affine && has_step(lane_stride(vectoriser, pointer), 0)) {
@@ -216,12 +175,13 @@ static void transfer_row(Vectoriser *vectoriser, Transfer *transfer, int row, bo
 
 static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row, Node *guard)
 {
-    const Run *run = &transfer->run;
-    int fields = run->leader->op == OP_LOAD ? run->length : 0, count = vectoriser->gang.vectors * fields;
-    Variable *results[MOST_VECTORS * LONGEST_RUN];
+    const Bundle *bundle = &transfer->bundle;
+    int fields = bundle->leader->op == OP_LOAD ? bundle->length : 0, count = vectoriser->gang.vectors * fields;
+    Variable *results[MOST_VECTORS * LONGEST_BUNDLE];
     for (int i = 0; i < count; i++)
         results[i] = add_vector_variable(
-            vectoriser, run->members[i % fields]->name ? run->members[i % fields]->name : "loaded", transfer->type);
+            vectoriser, bundle->members[i % fields]->name ? bundle->members[i % fields]->name : "loaded",
+            transfer->type);
     Builder outside = vectoriser->builder;
     Node *branch = build_if(&outside, guard);
     branch->is_likely = true;
@@ -249,9 +209,7 @@ static bool cannot_wrap(const Vectoriser *vectoriser, const Node *access, const 
 
 static Node *guard_of(Vectoriser *vectoriser, const Node *access, int row)
 {
-    Node *offset = access->operands[0];
-    while (offset->op == OP_OFFSET && lane_stride(vectoriser, offset->operands[1]).pattern == UNIFORM)
-        offset = offset->operands[0];
+    Node *offset = offset_by_lane(&vectoriser->strides, access->operands[0]);
     bool needs_no_test = offset->op == OP_OFFSET && cannot_wrap(vectoriser, access, offset);
     return affine_of(vectoriser, needs_no_test ? offset->operands[1] : access->operands[0], row).guard;
 }
@@ -259,30 +217,31 @@ static Node *guard_of(Vectoriser *vectoriser, const Node *access, int row)
 void widen_access(Vectoriser *vectoriser, Node *access)
 {
     Compilation *compilation = vectoriser->work->compilation;
-    const Run *run = is_enabled(compilation, "runs") ? vectoriser->runs[access->id] : NULL;
-    if (run && run->leader != access)
+    const Bundle *bundle = is_enabled(compilation, "bundle-accesses") ? vectoriser->bundles[access->id] : NULL;
+    if (bundle && bundle->leader != access)
         return;
     Scalar type = accessed_type(access);
-    Transfer transfer = {.run = run ? *run : (Run){1, {access}, access, 0}, .type = type == POINTER ? U64 : type};
+    Transfer transfer = {.bundle = bundle ? *bundle : (Bundle){1, {access}, access, 0},
+                         .type = type == POINTER ? U64 : type};
     Stride stride = lane_stride(vectoriser, access->operands[0]);
     bool is_affine = stride.pattern == LINEAR && (access->op == OP_LOAD || !has_step(stride, 0)) &&
                      (!stride.is_guarded || is_enabled(compilation, "contiguity-tests"));
     bool by_row = false;
-    for (int i = 0; i < transfer.run.length; i++) {
-        start_value(vectoriser, transfer.run.members[i]);
-        by_row |= is_own_row(vectoriser, transfer.run.members[i], 1);
+    for (int i = 0; i < transfer.bundle.length; i++) {
+        start_value(vectoriser, transfer.bundle.members[i]);
+        by_row |= is_own_row(vectoriser, transfer.bundle.members[i], 1);
     }
     for (int row = 0; row < (by_row ? vectoriser->gang.rows : 1); row++) {
         Node *guard =
-            is_affine ? bet_on_guard(vectoriser, access->operands[0], guard_of(vectoriser, access, row)) : NULL;
+            is_affine ? hoist_guard(vectoriser, access->operands[0], guard_of(vectoriser, access, row)) : NULL;
         if (guard)
             transfer_guarded(vectoriser, &transfer, row, guard);
         else
             transfer_row(vectoriser, &transfer, row, is_affine);
-        for (int i = 0; i < transfer.run.length * vectoriser->gang.vectors && access->op == OP_LOAD; i++) {
-            const Node *member = transfer.run.members[i % transfer.run.length];
-            int vector = i / transfer.run.length, part = row * vectoriser->gang.vectors + vector;
-            vectoriser->values[member->id].parts[part] = transfer.results[vector][i % transfer.run.length];
+        for (int i = 0; i < transfer.bundle.length * vectoriser->gang.vectors && access->op == OP_LOAD; i++) {
+            const Node *member = transfer.bundle.members[i % transfer.bundle.length];
+            int vector = i / transfer.bundle.length, part = row * vectoriser->gang.vectors + vector;
+            vectoriser->values[member->id].parts[part] = transfer.results[vector][i % transfer.bundle.length];
             name_part(vectoriser, vectoriser->values[member->id].parts[part], member, part);
         }
     }

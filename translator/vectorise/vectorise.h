@@ -1,10 +1,10 @@
 /* The vectoriser's parts: gangs.c loops over a region, control.c turns branches into masks, values.c and affine.c
- * widen arithmetic, memory.c widens accesses, bets.c tests a gang's guards at once, overlaps.c finds where gangs may
- * overlap, and lanes.c runs what cannot be widened. */
+ * widen arithmetic, memory.c widens accesses, hoist_guards.c tests a gang's guards at once, and lanes.c runs what
+ * cannot be widened. */
 #ifndef OCL2C_VECTORISE_VECTORISE_H
 #define OCL2C_VECTORISE_VECTORISE_H
 
-#include "analysis/runs.h"
+#include "analysis/bundles.h"
 #include "passes/passes.h"
 
 enum { MOST_VECTORS = 4 };
@@ -32,16 +32,14 @@ typedef struct Mask {
     Node *vectors[MOST_VECTORS];
 } Mask;
 
-/* Whether a region may run a work-item twice. */
-typedef enum Repeatable { NEVER_REPEATABLE, REPEATABLE_IF_DISJOINT, ALWAYS_REPEATABLE } Repeatable;
-
 typedef struct Vectoriser {
     Work *work;
     Builder builder;
     const Function *source;
     const Node *region; /* NULL in a function; values and variables from outside it are used as they are */
     Strides strides;
-    Run *const *runs;
+    Memory memory;
+    Bundle *const *bundles;
     Gang gang;
     Node *local_ids[3];                 /* of the gang's first work-item, as I64 */
     Widened *values;                    /* by the source's node id */
@@ -49,8 +47,8 @@ typedef struct Vectoriser {
     Node **constructs;                  /* by node id: what a LOOP or BLOCK became */
     Variable *(*running)[MOST_VECTORS]; /* by node id: the lanes that have not left it, if they can leave apart */
     Mask mask;
-    const Node *betting_gang; /* the IF round a gang that takes bets */
-    NodeList bets;
+    const Node *guarded_gang; /* the IF round a gang whose guards are hoisted */
+    NodeList hoisted_guards;
 } Vectoriser;
 
 /* values.c */
@@ -78,22 +76,19 @@ Node *build_ramp(Vectoriser *vectoriser, Affine affine, Scalar type, int vector)
 /* Whether `condition` is `wanted` in all the lanes of a row. */
 Node *in_every_lane(Vectoriser *vectoriser, Node *condition, bool wanted, int row);
 
-/* bets.c */
+/* hoist_guards.c */
 /* Returns the guard of an address if it must still be tested where it stands, else NULL. */
-Node *bet_on_guard(Vectoriser *vectoriser, const Node *pointer, Node *guard);
+Node *hoist_guard(Vectoriser *vectoriser, Node *pointer, Node *guard);
 /* The side that all lanes are then known to take, or NULL. */
-const Block *bet_on_branch(Vectoriser *vectoriser, const Node *branch);
+const Block *hoist_branch(Vectoriser *vectoriser, const Node *branch);
 /* A short side that all lanes mostly take, and that should have an unmasked copy; or NULL. */
 const Block *side_worth_a_copy(const Vectoriser *vectoriser, const Node *branch);
-/* Adds the bets to the condition of the IF that holds the gang. */
-void test_bets(Vectoriser *vectoriser, Node *gang);
+/* Adds the hoisted guards to the condition of the IF that holds the gang. */
+void test_hoisted_guards(Vectoriser *vectoriser, Node *gang);
 
 /* memory.c */
 void widen_access(Vectoriser *vectoriser, Node *access);
 void widen_prefetch(Vectoriser *vectoriser, const Node *prefetch);
-
-/* overlaps.c */
-Repeatable region_is_repeatable(const Work *work, const Node *region);
 
 /* lanes.c */
 void run_each_lane(Vectoriser *vectoriser, Node *node);

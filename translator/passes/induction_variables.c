@@ -3,27 +3,20 @@
  * Needs:  the lane dimension, and a kernel not yet cut at its barriers.
  * Leaves: a value that keeps its stride and its guards, where a variable, or one stored at a barrier, would lose them.
  */
+#include "analysis/loops.h"
 #include "analysis/strides.h"
 #include "passes/passes.h"
 
+typedef struct Mention {
+    Node *node;
+    Advance advance; /* of a SET */
+} Mention;
+
 typedef struct Counter {
     Node *start; /* the SET that comes first */
-    NodeList later;
-    int64_t scale;
-    bool is_rejected;
+    LIST(Mention) later;
+    bool may_wrap, is_rejected;
 } Counter;
-
-/* Whether `value` is the counter's variable plus uniform steps. */
-static bool is_advance(const Divergence *divergence, Counter *counter, const Node *value)
-{
-    if (value->op == OP_GET)
-        return value->variable == counter->start->variable;
-    if (value->op == OP_OFFSET && (!counter->scale || counter->scale == value->scale))
-        counter->scale = value->scale;
-    else if (value->op != OP_ADD)
-        return false;
-    return !varies(divergence, value->operands[1]) && is_advance(divergence, counter, value->operands[0]);
-}
 
 static void note_mention(Work *work, const Divergence *divergence, Counter *counter, Node *node)
 {
@@ -32,23 +25,24 @@ static void note_mention(Work *work, const Divergence *divergence, Counter *coun
         counter->is_rejected = node->op != OP_SET || !varies(divergence, node->operands[0]) ||
                                (!is_integer(node->variable->type) && node->variable->type != POINTER);
     } else if (!counter->is_rejected) {
-        const Block *block = node->parent;
-        while (block != counter->start->parent && block->owner)
-            block = block->owner->parent;
-        counter->is_rejected =
-            block != counter->start->parent ||
-            (node->op == OP_SET && (varies(divergence, node) || !is_advance(divergence, counter, node->operands[0])));
-        APPEND(work->scratch, counter->later, node);
+        Mention mention = {node, {.is_exact = true}};
+        counter->is_rejected = !stands_in(node, counter->start->parent);
+        if (node->op == OP_SET)
+            counter->is_rejected |= varies(divergence, node) ||
+                                    !match_advance(work->function, node, &mention.advance) ||
+                                    !is_uniform_index(divergence, &mention.advance.step);
+        counter->may_wrap |= !mention.advance.is_exact;
+        APPEND(work->scratch, counter->later, mention);
     }
 }
 
-/* A GET's `copy` is the distance that was read with it. */
-static Node *distance_of(Builder *builder, Node *value)
+/* A pointer's distance counts elements where it can: the largest unit, up to a `double16`, that divides every step. */
+static int64_t unit_of(const Counter *counter)
 {
-    if (value->op == OP_GET)
-        return value->copy;
-    Node *distance = distance_of(builder, value->operands[0]);
-    return build_binary(builder, OP_ADD, distance, build_convert(builder, distance->type, value->operands[1]));
+    int64_t bits = counter->start->variable->type == POINTER ? 128 : 1;
+    for (int i = 0; i < counter->later.count; i++)
+        bits |= grain_of(&counter->later.items[i].advance.step) | counter->later.items[i].advance.step.constant;
+    return bits & -bits;
 }
 
 static Node *advanced(Builder *builder, Node *first, Node *distance, bool is_exact)
@@ -59,38 +53,34 @@ static Node *advanced(Builder *builder, Node *first, Node *distance, bool is_exa
     return build_convert(builder, first->type, sum);
 }
 
-static bool never_wraps(const Node *advance)
-{
-    return advance->op == OP_GET || (advance->never_overflows && never_wraps(advance->operands[0]));
-}
-
 static void rebase(Work *work, const Counter *counter)
 {
     const Variable *variable = counter->start->variable;
     Node *first = counter->start->operands[0];
     const char *name = arena_format(work->arena, "%s_distance", variable->name ? variable->name : "index");
-    bool is_exact = is_signed(variable->type);
-    for (int i = 0; i < counter->later.count; i++)
-        is_exact &= counter->later.items[i]->op == OP_GET || never_wraps(counter->later.items[i]->operands[0]);
+    bool is_exact = is_signed(variable->type) && !counter->may_wrap;
+    int64_t unit = unit_of(counter);
     /* An `int` that never overflows can still travel farther than an `int` holds. */
     Variable *distance =
         add_variable(work->arena, work->function, name, variable->type == POINTER || is_exact ? I64 : variable->type);
     Builder builder = builder_before(work->arena, work->function, counter->start);
     build_set(&builder, distance, build_integer(&builder, distance->type, 0));
     for (int i = 0; i < counter->later.count; i++) {
-        Node *node = counter->later.items[i];
-        builder = builder_before(work->arena, work->function, node);
-        if (node->op == OP_GET)
-            node->copy = build_get(&builder, distance);
-        else
-            build_set(&builder, distance, distance_of(&builder, node->operands[0]));
+        const Mention *mention = &counter->later.items[i];
+        builder = builder_before(work->arena, work->function, mention->node);
+        if (mention->node->op == OP_GET) { /* its `copy` is the distance that was read with it */
+            mention->node->copy = build_get(&builder, distance);
+        } else {
+            Node *step = build_index(&builder, &mention->advance.step, distance->type, unit, false);
+            build_set(&builder, distance, build_binary(&builder, OP_ADD, mention->advance.read->copy, step));
+        }
     }
     for (int i = 0; i < counter->later.count; i++) {
-        Node *node = counter->later.items[i];
+        Node *node = counter->later.items[i].node;
         if (node->op != OP_GET)
             continue;
         builder = builder_before(work->arena, work->function, node);
-        Node *value = variable->type == POINTER ? build_offset(&builder, first, node->copy, counter->scale)
+        Node *value = variable->type == POINTER ? build_offset(&builder, first, node->copy, unit)
                                                 : advanced(&builder, first, node->copy, is_exact);
         if (value != first) {
             value->never_overflows = is_exact;
@@ -108,7 +98,7 @@ static bool loses_stride(const Strides *strides, const Node *start)
            (start->variable->type == POINTER || stride_of(strides, start->operands[0]).pattern == LINEAR);
 }
 
-bool rebase_counters(Work *work)
+bool rewrite_induction_variables(Work *work)
 {
     Function *function = work->function;
     bool has_barriers = contains_op(&function->body, OP_BARRIER);

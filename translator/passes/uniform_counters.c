@@ -6,21 +6,20 @@
  * Needs:  simplified values.
  * Leaves: a twin that is dead after the loop, and so needs no mask.
  */
-#include "analysis/divergence.h"
 #include "analysis/loops.h"
+#include "analysis/slice.h"
+#include "analysis/strides.h"
 #include "passes/passes.h"
 
 enum { LARGEST_LOOP = 1000 }; /* the search is quadratic */
 
 /* The GET in `counter = counter + step`, if the step is uniform but only some lanes take it. */
-static const Node *masked_count(const Divergence *divergence, const Node *set)
+static const Node *masked_count(const Function *function, const Divergence *divergence, const Node *set)
 {
-    const Node *value = set->op == OP_SET && varies(divergence, set) ? set->operands[0] : NULL;
-    if (!value || (value->op != OP_ADD && value->op != OP_SUB && value->op != OP_OFFSET) || is_float(value->type))
-        return NULL;
-    const Node *read = value->operands[0];
-    bool counts = read->op == OP_GET && read->variable == set->variable && read->parent == set->parent;
-    return counts && !varies(divergence, value->operands[1]) ? read : NULL;
+    Advance advance;
+    bool counts = set->op == OP_SET && varies(divergence, set) && match_advance(function, set, &advance);
+    return counts && advance.read->parent == set->parent && is_uniform_index(divergence, &advance.step) ? advance.read
+                                                                                                        : NULL;
 }
 
 static bool wants_twin(const Node *loop, const Node *set, const Node *read)
@@ -49,7 +48,7 @@ static void add_twin(Work *work, Node *set)
     build_set(&builder, twin, set->operands[0]);
 }
 
-bool twin_search_counters(Work *work)
+bool add_uniform_counters(Work *work)
 {
     Divergence divergence = find_divergence(work->scratch, work->function);
     NodeList sets = {0};
@@ -57,7 +56,7 @@ bool twin_search_counters(Work *work)
         if (loop->op != OP_LOOP || count_nodes(loop->body) > LARGEST_LOOP)
             continue;
         FOR_EACH_NODE (node, loop->body) {
-            const Node *read = masked_count(&divergence, node);
+            const Node *read = masked_count(work->function, &divergence, node);
             if (read && wants_twin(loop, node, read))
                 APPEND(work->scratch, sets, node);
         }

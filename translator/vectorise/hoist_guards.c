@@ -1,63 +1,60 @@
-/* Lets a whole gang bet on what its ids alone decide: that no index wraps or is clamped, that no lane is on a border.
+/* Tests once for a whole gang what its ids alone decide: that no index wraps or is clamped, that no lane is on a
+ * border.
  *
- * The bets are tested together before the gang starts. A gang that would lose one runs as a tail instead, so the code
- * of whole gangs needs neither a fallback nor a mask.
+ * These guards are tested together before the gang starts. A gang that would fail one runs as a tail instead, so the
+ * code of whole gangs needs neither a fallback nor a mask.
  */
 #include "vectorise/vectorise.h"
 
 #include "analysis/loops.h"
+#include "analysis/slice.h"
 
 enum { MOST_VISITS = 64, LARGEST_COPY = 80 };
 
 typedef enum Guess { RARELY, UNKNOWN, MOSTLY } Guess;
 
-static bool follows_from_ids(const Vectoriser *vectoriser, const Node *value, int *visits)
+static bool follows_from_ids(const Vectoriser *vectoriser, Node *node)
 {
-    if (!is_inside(value, vectoriser->region) || id_dimension(value) >= 0)
+    if (!is_inside(node, vectoriser->region) || id_dimension(node) >= 0)
         return true;
-    if (value->op == OP_GET)
-        return is_invariant(value, vectoriser->region);
-    bool is_piecewise_linear = value->type == BOOL || lane_stride(vectoriser, value).pattern != VARYING;
-    if (++*visits > MOST_VISITS || !has_trait(value, PURE) || !is_piecewise_linear)
+    if (node->op == OP_GET)
+        return is_invariant(node, vectoriser->region);
+    return has_trait(node, PURE) && (node->type == BOOL || lane_stride(vectoriser, node).pattern != VARYING);
+}
+
+static bool can_hoist(const Vectoriser *vectoriser, Node *value)
+{
+    if (!vectoriser->guarded_gang)
         return false;
-    for (int i = 0; i < value->operand_count; i++)
-        if (!follows_from_ids(vectoriser, value->operands[i], visits))
+    Slice slice = slice_of(value, vectoriser->region->body);
+    for (int i = 0; i < slice.count; i++)
+        if (!follows_from_ids(vectoriser, slice.nodes[i]))
             return false;
-    return true;
+    return slice.is_whole;
 }
 
-static bool can_bet_on(const Vectoriser *vectoriser, const Node *value)
+static void add_guard(Vectoriser *vectoriser, Node *condition)
 {
-    int visits = 0;
-    return vectoriser->betting_gang && follows_from_ids(vectoriser, value, &visits);
+    APPEND(vectoriser->work->scratch, vectoriser->hoisted_guards, condition);
 }
 
-static void place_bet(Vectoriser *vectoriser, Node *condition)
+static bool is_known_before_gang(const Vectoriser *vectoriser, Node *value)
 {
-    APPEND(vectoriser->work->scratch, vectoriser->bets, condition);
-}
-
-static bool is_known_before_gang(const Vectoriser *vectoriser, const Node *value, int *visits)
-{
-    if (!is_inside(value, vectoriser->betting_gang))
-        return true;
-    if (++*visits > MOST_VISITS || !has_trait(value, PURE))
-        return false;
-    for (int i = 0; i < value->operand_count; i++)
-        if (!is_known_before_gang(vectoriser, value->operands[i], visits))
+    Slice slice = slice_of(value, vectoriser->guarded_gang->body);
+    for (int i = 0; i < slice.count; i++)
+        if (is_inside(slice.nodes[i], vectoriser->guarded_gang) && !has_trait(slice.nodes[i], PURE))
             return false;
-    return true;
+    return slice.is_whole;
 }
 
 /* In `a[i / n * n + k]`, the address changes round a loop but its guard doesn't. */
-Node *bet_on_guard(Vectoriser *vectoriser, const Node *pointer, Node *guard)
+Node *hoist_guard(Vectoriser *vectoriser, Node *pointer, Node *guard)
 {
-    int visits = 0;
-    if (!guard || !vectoriser->betting_gang)
+    if (!guard || !vectoriser->guarded_gang)
         return guard;
-    if (!can_bet_on(vectoriser, pointer) && !is_known_before_gang(vectoriser, guard, &visits))
+    if (!can_hoist(vectoriser, pointer) && !is_known_before_gang(vectoriser, guard))
         return guard;
-    place_bet(vectoriser, guard);
+    add_guard(vectoriser, guard);
     return NULL;
 }
 
@@ -100,19 +97,19 @@ const Block *side_worth_a_copy(const Vectoriser *vectoriser, const Node *branch)
 {
     int visits = 0;
     if (vectoriser->mask.vectors[0] || !compares_lines(vectoriser, branch->operands[0], &visits) ||
-        !is_enabled(vectoriser->work->compilation, "bets"))
+        !is_enabled(vectoriser->work->compilation, "hoist-guards"))
         return NULL;
     const Block *side = likely_side(vectoriser, branch);
     bool touches_memory = contains_op(side, OP_LOAD) || contains_op(side, OP_STORE);
     return touches_memory && count_nodes(side) <= LARGEST_COPY ? side : NULL;
 }
 
-const Block *bet_on_branch(Vectoriser *vectoriser, const Node *branch)
+const Block *hoist_branch(Vectoriser *vectoriser, const Node *branch)
 {
-    if (vectoriser->mask.vectors[0] || !can_bet_on(vectoriser, branch->operands[0]))
+    if (vectoriser->mask.vectors[0] || !can_hoist(vectoriser, branch->operands[0]))
         return NULL;
     const Block *side = likely_side(vectoriser, branch);
-    place_bet(vectoriser, in_every_lane(vectoriser, branch->operands[0], side == branch->body, 0));
+    add_guard(vectoriser, in_every_lane(vectoriser, branch->operands[0], side == branch->body, 0));
     return side;
 }
 
@@ -130,15 +127,15 @@ static Node *copy_out(Vectoriser *vectoriser, Builder *builder, Node *value, con
     return value->copy;
 }
 
-void test_bets(Vectoriser *vectoriser, Node *gang)
+void test_hoisted_guards(Vectoriser *vectoriser, Node *gang)
 {
     Builder builder = builder_before(vectoriser->work->arena, vectoriser->work->function, gang);
     NodeList copied = {0};
-    for (int i = 0; i < vectoriser->bets.count; i++) {
-        Node *holds = copy_out(vectoriser, &builder, vectoriser->bets.items[i], gang, &copied);
+    for (int i = 0; i < vectoriser->hoisted_guards.count; i++) {
+        Node *holds = copy_out(vectoriser, &builder, vectoriser->hoisted_guards.items[i], gang, &copied);
         bool is_new = true;
         for (int j = 0; j < i; j++)
-            is_new &= vectoriser->bets.items[j] != vectoriser->bets.items[i];
+            is_new &= vectoriser->hoisted_guards.items[j] != vectoriser->hoisted_guards.items[i];
         if (is_new)
             gang->operands[0] = build_binary(&builder, OP_AND, gang->operands[0], holds);
     }

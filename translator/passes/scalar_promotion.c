@@ -1,14 +1,11 @@
 /* Keeps in a variable what a loop reads or accumulates at one address: `y[row] += ...`.
  *
  * Needs:  simplified values.
- * Leaves: the load before the loop and the store after it, inside a test that the loop runs at all. Where only a
- *         possible overlap of two buffers stood in the way, the version assumes that there is none.
+ * Leaves: the load before the loop and the store after it, inside a test that the loop runs at all.
  */
 #include "analysis/loops.h"
-#include "analysis/sum.h"
+#include "analysis/memory.h"
 #include "passes/passes.h"
-
-#include <ocl2c/kernel.h>
 
 enum { LARGEST_LOOP = 1000 }; /* the search is quadratic */
 
@@ -32,27 +29,12 @@ static bool is_same_access(const Node *node, const Node *store)
            accessed_type(node) == accessed_type(store);
 }
 
-static bool owns_address(const Function *function, const Node *loop, const Node *store)
+static bool can_accumulate(const Memory *memory, const Node *loop, const Node *store)
 {
     FOR_EACH_NESTED (node, loop->body)
-        if (has_trait(node, READS | WRITES) && !is_pure(node) && !is_same_access(node, store) &&
-            may_overlap(function, store, node))
+        if (!is_same_access(node, store) && may_conflict(memory, store, node))
             return false;
-    return true;
-}
-
-static bool can_accumulate(Work *work, const Node *loop, const Node *store)
-{
-    unsigned assumptions = work->function->assumptions;
-    if (jumps_past(loop->body, loop))
-        return false;
-    if (owns_address(work->function, loop, store))
-        return true;
-    work->function->assumptions |= work->may_assume & OCL2C_ASSUMES_DISJOINT;
-    if (owns_address(work->function, loop, store))
-        return true;
-    work->function->assumptions = assumptions;
-    return false;
+    return !jumps_past(loop->body, loop);
 }
 
 static void guard_entry(Work *work, Node *loop, const Node *exit)
@@ -97,59 +79,72 @@ static void accumulate(Work *work, Node *loop, const Node *store)
     }
 }
 
-static bool writes_anything(const Node *loop)
+/* Lists the accesses that can leave the loop, among those that every round makes. */
+static NodeList find_candidates(const Work *work, const Memory *memory, const Node *loop)
 {
-    FOR_EACH_NESTED (node, loop->body)
-        if (writes_memory(node))
-            return true;
-    return false;
-}
-
-/* The first access that can leave the loop, among those that every round makes. */
-static Node *find_candidate(Work *work, const Node *loop, const Node *exit, bool *needs_guard)
-{
+    Effects effects = effects_of(work->scratch, work->function, loop->body);
     /* In a loop that only reads, the C compiler moves the loads; but a limit in memory would hide the loop's form. */
-    bool only_head = !writes_anything(loop);
-    *needs_guard = false;
-    FOR_EACH_NODE (node, loop->body) {
-        if (node == exit && !only_head)
-            *needs_guard = true;
-        else if (may_jump(node))
-            return NULL;
+    const Node *passed_exit = effects.stores.count || effects.synchronises ? loop_exit(loop) : NULL;
+    NodeList candidates = {0};
+    for (Node *node = loop->body->first; node && (node == passed_exit || !may_jump(node)); node = node->next) {
         if (!is_access(node) || node->is_volatile || !is_invariant(node->operands[0], loop))
             continue;
-        if (node->op == OP_LOAD ? !may_be_written(work->function, node, loop->body) : can_accumulate(work, loop, node))
-            return node;
+        if (node->op == OP_LOAD ? !may_be_written(memory, node, loop, &effects) : can_accumulate(memory, loop, node))
+            APPEND(work->scratch, candidates, node);
     }
-    return NULL;
+    return candidates;
 }
 
-static bool improve_loop(Work *work, Node *loop)
+static bool improve_loop(Work *work, const Memory *memory, Node *loop)
 {
-    bool changed = false, is_guarded = false, needs_guard = false;
-    for (Node *access = NULL; (access = find_candidate(work, loop, loop_exit(loop), &needs_guard));) {
-        if (needs_guard && !is_guarded)
-            guard_entry(work, loop, loop_exit(loop));
-        is_guarded |= needs_guard;
-        if (access->op == OP_LOAD)
-            replace_node(access, load_before(work, loop, access));
-        else
-            accumulate(work, loop, access);
-        FOR_EACH_NESTED (node, loop->body)
-            resolve_operands(node);
+    /* With an exit in its head, the loop may end before its first access. */
+    const Node *exit = loop_exit(loop);
+    bool changed = false, is_guarded = false;
+    for (NodeList found; (found = find_candidates(work, memory, loop)).count; exit = loop_exit(loop)) {
+        if (exit && !is_guarded)
+            guard_entry(work, loop, exit);
+        is_guarded |= exit != NULL;
+        for (int i = 0; i < found.count; i++) {
+            Node *access = found.items[i];
+            resolve_operands(access);
+            if (access->op == OP_LOAD)
+                replace_node(access, load_before(work, loop, access));
+            else if (access->parent) /* or it went with an earlier store to the same place */
+                accumulate(work, loop, access);
+            FOR_EACH_NESTED (node, loop->body)
+                resolve_operands(node);
+        }
         changed = true;
     }
     return changed;
 }
 
-bool keep_in_registers(Work *work)
+static bool is_worth_a_search(const Node *node)
 {
+    return node->op == OP_LOOP && count_nodes(node->body) <= LARGEST_LOOP && !contains_op(node->body, OP_BARRIER);
+}
+
+/* Of loads, only those from `constant` memory count: they tend to hold the sizes and strides that shape the loop. */
+int count_promotions(const Work *work, const Memory *memory)
+{
+    int count = 0;
+    FOR_EACH_NESTED (node, &work->function->body) {
+        NodeList found = is_worth_a_search(node) ? find_candidates(work, memory, node) : (NodeList){0};
+        for (int i = 0; i < found.count; i++)
+            count += found.items[i]->op == OP_STORE || accessed_space(work->function, found.items[i]) == SPACE_CONSTANT;
+    }
+    return count;
+}
+
+bool promote_scalars(Work *work)
+{
+    Memory memory = analyse_memory(work->scratch, work->function);
     NodeList loops = {0};
     bool changed = false;
     FOR_EACH_NESTED (node, &work->function->body)
-        if (node->op == OP_LOOP && count_nodes(node->body) <= LARGEST_LOOP && !contains_op(node->body, OP_BARRIER))
+        if (is_worth_a_search(node))
             APPEND(work->scratch, loops, node);
     for (int i = loops.count - 1; i >= 0; i--)
-        changed |= improve_loop(work, loops.items[i]);
+        changed |= improve_loop(work, &memory, loops.items[i]);
     return changed;
 }

@@ -1,14 +1,13 @@
 /* Cache blocking: cuts a loop that walks down columns into strips, each run by a whole tile of work-items. */
 #include "passes/interchange.h"
 
-#include "analysis/sum.h"
+#include "analysis/memory.h"
+#include "analysis/slice.h"
 #include "ir/constant.h"
 
 enum {
     SHORT_LOOP = 64,
-    DEEPEST_ADDRESS = 8,
     MOST_PANELS = 4,
-    FAR_BYTES = 512,
     STRIP_ITEMS = 2048,
     STRIP_ROUNDS = 8, /* streams of memory at a time */
     /* A panel of floats fills 32 KiB. */
@@ -17,58 +16,22 @@ enum {
     BLOCK_ROUNDS = 64,
 };
 
-/* Contiguous across lanes, and far from where it was a round ago. */
-static bool walks_column(const Strides *strides, const Function *function, const Node *load, const Node *counter)
-{
-    if (!has_step(stride_of(strides, load->operands[0]), scalar_bytes(load->type)))
-        return false;
-    Sum address = sum_of_address(function, load->operands[0]);
-    for (int i = 0; i < address.count; i++) {
-        const Node *term = address.terms[i].value;
-        if (term->op == OP_ADD) /* unsigned, so it did not come apart */
-            term = term->operands[!derives_from(term->operands[0], counter)];
-        if (term == counter ? address.terms[i].factor >= FAR_BYTES : term->op == OP_MUL && derives_from(term, counter))
-            return true;
-    }
-    return false;
-}
-
-static bool follows_counter(const Node *value, const CountedLoop *counted, int depth)
-{
-    if (value == counted->read || is_invariant(value, counted->loop))
-        return true;
-    for (int i = 0; i < value->operand_count; i++)
-        if (depth == 0 || !follows_counter(value->operands[i], counted, depth - 1))
-            return false;
-    return has_trait(value, PURE);
-}
-
-/* A store that misses this round's load may still hit a later round's. */
-static bool stores_to(const Node *loop, const Node *root)
-{
-    FOR_EACH_NESTED (node, loop->body)
-        if (node->op == OP_STORE && root_of(node->operands[0]) == root)
-            return true;
-    return false;
-}
-
 static bool is_shared_by_rows(const Strides *strides, const Function *function, const Node *load,
                               const CountedLoop *counted)
 {
     return function->row_dimension >= 0 && !(varies(&strides->divergence, load) >> function->row_dimension & 1) &&
            stride_of(strides, load->operands[0]).pattern == LINEAR && derives_from(load->operands[0], counted->read) &&
-           follows_counter(load->operands[0], counted, DEEPEST_ADDRESS) &&
-           !may_be_written(function, load, counted->loop->body) &&
-           !stores_to(counted->loop, root_of(load->operands[0]));
+           follows_counter(load->operands[0], counted);
 }
 
-bool gains_from_strips(Work *work, const Strides *strides, Strip *strip)
+bool gains_from_strips(Work *work, const Strides *strides, const Memory *memory, Strip *strip)
 {
     const CountedLoop *counted = &strip->counted;
     bool walks = false;
     if (work->function->sees_groups || varies(&strides->divergence, counted->read) || !is_constant(counted->step, 1) ||
         constant_trips(counted, SHORT_LOOP) >= 0)
         return false;
+    Effects effects = effects_of(work->scratch, work->function, counted->loop->body);
     FOR_EACH_NODE (node, counted->loop->body) {
         if (node->op != OP_LOAD || node->is_volatile || node->type == POINTER ||
             accessed_space(work->function, node) != SPACE_GLOBAL)
@@ -76,7 +39,8 @@ bool gains_from_strips(Work *work, const Strides *strides, Strip *strip)
         bool is_column = walks_column(strides, work->function, node, counted->read);
         bool is_contiguous = has_step(stride_of(strides, node->operands[0]), scalar_bytes(node->type));
         if ((is_column || !is_contiguous) && strip->shared.count < MOST_PANELS &&
-            is_shared_by_rows(strides, work->function, node, counted))
+            is_shared_by_rows(strides, work->function, node, counted) &&
+            !may_be_written(memory, node, counted->loop, &effects))
             APPEND(work->scratch, strip->shared, node);
         walks |= is_column;
     }

@@ -1,0 +1,113 @@
+/* Each version doubles the C compiler's time or so. An assumption that the launch leaves open gets one only if a pass
+ * says that it would gain from it, on a copy of the kernel that is then thrown away.
+ */
+#include "passes/versions.h"
+
+#include "analysis/memory.h"
+#include "analysis/slice.h"
+#include "analysis/strides.h"
+
+#include <ocl2c/kernel.h>
+
+enum {
+    LEAST_LOADS = 3, /* that overtake a store, to repay a version */
+    LARGEST_FOR_LOADS = 400,
+    LEAST_TESTS = 3, /* of indices outside loops, likewise */
+    LARGEST_FOR_TESTS = 1000,
+};
+
+static unsigned assumptions_behind(Node *value)
+{
+    Slice slice = slice_of(value, NULL);
+    unsigned assumptions = 0;
+    for (int i = 0; i < slice.count; i++) {
+        const Node *node = slice.nodes[i];
+        if (node->op != OP_QUERY)
+            continue;
+        if (node->query == QUERY_GROUP_ID || node->query == QUERY_GROUP_COUNT)
+            assumptions |= node == value ? OCL2C_ASSUMES_SMALL_IDS : OCL2C_ASSUMES_FEW_GROUPS;
+        if (node->query == QUERY_GLOBAL_ID || node->query == QUERY_GLOBAL_INDEX || node->query == QUERY_GLOBAL_SIZE)
+            assumptions |= OCL2C_ASSUMES_SMALL_IDS;
+    }
+    return assumptions;
+}
+
+/* An id that goes into an `int`, a float or a division is far cheaper to handle if it is known to fit 31 bits. */
+static unsigned useful_limits_on_ids(const Function *kernel)
+{
+    unsigned assumptions = 0;
+    FOR_EACH_NESTED (node, &kernel->body) {
+        bool narrows = node->op == OP_CONVERT && (is_float(node->type) || scalar_bytes(node->type) < 8);
+        bool divides = node->op == OP_DIV || node->op == OP_REM;
+        if ((narrows || divides) && is_integer(node->operands[0]->type) && scalar_bytes(node->operands[0]->type) == 8)
+            assumptions |= assumptions_behind(node->operands[0]);
+    }
+    return assumptions;
+}
+
+static bool gains_if_disjoint(const Work *trial)
+{
+    Memory overlapping = analyse_memory(trial->scratch, trial->function), disjoint = overlapping;
+    disjoint.assumes_disjoint = true;
+    if (is_enabled(trial->compilation, "scalar-promotion") &&
+        count_promotions(trial, &disjoint) > count_promotions(trial, &overlapping))
+        return true;
+    return is_enabled(trial->compilation, "sink-stores") && count_nodes(&trial->function->body) <= LARGEST_FOR_LOADS &&
+           count_overtaking_loads(&disjoint) >= count_overtaking_loads(&overlapping) + LEAST_LOADS;
+}
+
+/* In a buffer under 2 GiB, a `uint` index cannot wrap between two valid elements, and needs no test. */
+static bool gains_if_small(Work *trial)
+{
+    const Function *function = trial->function;
+    if (!is_enabled(trial->compilation, "small-buffers") || count_nodes(&function->body) > LARGEST_FOR_TESTS)
+        return false;
+    choose_lanes(trial);
+    Strides strides = find_lane_strides(trial->scratch, function);
+    int tests = 0;
+    FOR_EACH_NESTED (node, &function->body) {
+        if (!is_access(node) || is_small_memory(function, node))
+            continue;
+        const Node *offset = offset_by_lane(&strides, node->operands[0]);
+        if (offset->op != OP_OFFSET || offset->operands[1]->type != U32)
+            continue;
+        Stride index = stride_of(&strides, offset->operands[1]);
+        if (index.pattern == LINEAR && !index.is_exact)
+            tests += is_in_loop(node) ? LEAST_TESTS : 1;
+    }
+    return tests >= LEAST_TESTS;
+}
+
+static unsigned useful_facts_on_buffers(const Work *work, unsigned assumptions, unsigned open)
+{
+    if (!(open & (OCL2C_ASSUMES_DISJOINT | OCL2C_ASSUMES_SMALL_BUFFERS)))
+        return 0;
+    Arena scratch = {0};
+    Work trial = start_trial(work, assumptions);
+    trial.scratch = &scratch;
+    unsigned useful = open & OCL2C_ASSUMES_DISJOINT && gains_if_disjoint(&trial) ? OCL2C_ASSUMES_DISJOINT : 0;
+    trial.function->assumptions |= useful;
+    if (open & OCL2C_ASSUMES_SMALL_BUFFERS && gains_if_small(&trial))
+        useful |= OCL2C_ASSUMES_SMALL_BUFFERS;
+    arena_free(&scratch);
+    return useful;
+}
+
+Plan plan_versions(const Work *work, LaunchFacts launch)
+{
+    const Options *options = &work->compilation->options;
+    if (options->scalar || options->checked)
+        return (Plan){1, {{"group", launch.holds, true}}};
+    unsigned open = ~(launch.holds | launch.fails);
+    unsigned usual = launch.holds | (useful_limits_on_ids(work->function) & open);
+    unsigned more = useful_facts_on_buffers(work, usual, open);
+    Plan plan = {0};
+    if (more & OCL2C_ASSUMES_SMALL_BUFFERS)
+        plan.versions[plan.count++] = (Version){"small_buffers", usual | more, false};
+    if (more & OCL2C_ASSUMES_DISJOINT)
+        plan.versions[plan.count++] = (Version){"disjoint", usual | OCL2C_ASSUMES_DISJOINT, false};
+    plan.versions[plan.count++] = (Version){"group", usual, false};
+    if (usual != launch.holds)
+        plan.versions[plan.count++] = (Version){"any_range", launch.holds, true};
+    return plan;
+}
