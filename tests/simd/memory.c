@@ -194,6 +194,21 @@ __attribute__((noinline)) static bool lanes_match(const void *fields)
         } \
     }
 
+OCL2C_DEFINE(load_trimmed, u32, v)
+TEST(u32_load_trimmed)
+{
+    for (int round = 0; round < 6; round++) {
+        int unwanted = 1 + round / 2;
+        start_trial(1, (size_t)(4 - unwanted), 4, false, false);
+        place_trial(4, round % 2);
+        u32v loaded = u32v_load_trimmed(BASE, unwanted);
+        FOR_LANES (lane) {
+            uint32_t word = loaded[lane];
+            EXPECT(memcmp(&word, (const void *)trial.address[lane], trial.count) == 0);
+        }
+    }
+}
+
 /* Memory operations tell types apart only by size. */
 MEMORY_TESTS(u8)
 MEMORY_TESTS(f32)

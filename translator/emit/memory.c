@@ -144,6 +144,7 @@ static Expression vector_access(Writer *writer, const Node *node)
         [ACCESS_CONTIGUOUS] = {"load", "store"},        [ACCESS_BLENDED] = {"load", "store_blended"},
         [ACCESS_FIRST] = {"load_first", "store_first"}, [ACCESS_STRIDED] = {"load_strided", "store_strided"},
         [ACCESS_INDEXED] = {"gather", "scatter"},       [ACCESS_INDEXED64] = {"gather64", "scatter64"},
+        [ACCESS_TRIMMED] = {"load_trimmed", NULL},
     };
     bool stores = node->op == OP_VECTOR_STORE, has_spread = node->access >= ACCESS_FIRST;
     const char *run =

@@ -72,6 +72,7 @@ typedef enum Access {
     ACCESS_CONTIGUOUS,
     ACCESS_BLENDED,   /* contiguous, and a masked store may rewrite the lanes that it skips */
     ACCESS_FIRST,     /* contiguous, and only a number of lanes from the first on */
+    ACCESS_TRIMMED,   /* contiguous, but for a number of bytes at the end that must not be read */
     ACCESS_STRIDED,   /* a number of bytes apart */
     ACCESS_INDEXED,   /* at I32 indices times `scale` */
     ACCESS_INDEXED64, /* at I64 byte offsets */

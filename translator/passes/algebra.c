@@ -175,10 +175,13 @@ static Node *rewrite_conversion(Builder *builder, const Node *node)
     bool only_truncates = is_integer(node->type) && scalar_bytes(node->type) <= scalar_bytes(value->type);
     /* An id stays a 32-bit number on its way to a float. */
     bool narrows = scalar_bytes(value->type) < scalar_bytes(value->operands[0]->type);
-    if (narrows && !only_truncates && !is_signed(value->type) && scalar_bytes(value->operands[0]->type) == 4 &&
-        !is_vector(node)) {
+    if (narrows && !only_truncates && !is_signed(value->type) && scalar_bytes(value->operands[0]->type) == 4) {
         Node *word = value->operands[0],
              *ones = build_bits(builder, word->type, (UINT64_C(1) << scalar_bits(value->type)) - 1);
+        if (is_vector(node)) {
+            ones = build_node(builder, OP_SPLAT, ones->type, 1, &ones);
+            ones->width = node->width;
+        }
         return build_convert(builder, node->type, build_binary(builder, OP_AND, word, ones));
     }
     if (only_truncates || (!narrows && is_integer(node->type) && provably_exact(builder->function, value))) {

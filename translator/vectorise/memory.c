@@ -3,6 +3,7 @@
 
 #include "analysis/memory.h"
 #include "analysis/range.h"
+#include "ir/constant.h"
 
 /* The memory of one part. */
 typedef struct Place {
@@ -117,6 +118,31 @@ static Place indexed_place(Vectoriser *vectoriser, const Node *access, int part)
     return (Place){ACCESS_INDEXED64, base, add_offsets(vectoriser, &offsets, I64, 1, part), 0};
 }
 
+/* As for the red, green and blue of a `uchar4`: narrow fields, with one word for each lane. */
+static bool lies_in_words(const Vectoriser *vectoriser, const Transfer *transfer, Place place)
+{
+    int length = transfer->bundle.length;
+    return transfer->bundle.leader->op == OP_LOAD && place.access == ACCESS_STRIDED && is_constant(place.spread, 4) &&
+           length * scalar_bytes(transfer->type) < 4 && (length > 1 || vectoriser->gang.width.lane_bytes >= 4) &&
+           is_enabled(vectoriser->work->compilation, "coalesce-bytes");
+}
+
+static void load_from_words(Vectoriser *vectoriser, Transfer *transfer, Node *start, int vector)
+{
+    Builder *builder = &vectoriser->builder;
+    int bytes = scalar_bytes(transfer->type);
+    Node *unwanted = build_integer(builder, I64, 4 - transfer->bundle.length * bytes);
+    Node *words = build_node(builder, OP_VECTOR_LOAD, U32, 2, (Node *[]){start, unwanted});
+    words->width = vectoriser->gang.width;
+    words->access = ACCESS_TRIMMED;
+    words->fields = 1;
+    for (int i = 0; i < transfer->bundle.length; i++) {
+        Node *bits = build_splat(vectoriser, build_integer(builder, U32, 8L * bytes * i));
+        transfer->results[vector][i] =
+            build_convert(builder, transfer->type, i ? build_binary(builder, OP_SHR, words, bits) : words);
+    }
+}
+
 static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place place, int part)
 {
     Builder *builder = &vectoriser->builder;
@@ -135,6 +161,10 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
     }
     operands[count++] =
         build_byte_offset(builder, place.pointer, -(int64_t)bundle->leader_position * scalar_bytes(transfer->type));
+    if (!mask && lies_in_words(vectoriser, transfer, place)) {
+        load_from_words(vectoriser, transfer, operands[0], vector);
+        return;
+    }
     if (place.spread)
         operands[count++] = place.spread;
     for (int i = 0; i < bundle->length && !is_load; i++)

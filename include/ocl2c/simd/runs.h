@@ -98,6 +98,35 @@
         return ocl2c_##name##_apart(base, stride); \
     }
 
+/* The last block, or half of the only one, is read from `unwanted` bytes earlier and shifted into place. */
+#define OCL2C_READ_TRIMMED(block, count, address, unwanted) \
+    OCL2C_TYPEDEF(Words, uint64_t, 2); \
+    OCL2C_TYPEDEF(Quads, uint32_t, 4); \
+    const char *start = (const char *)(address) + first * (int)sizeof(Index); \
+    if (first + BLOCK_LANES < VECTOR_LANES) \
+        block = OCL2C_AT(Block, start); \
+    else if (first > 0) \
+        block = (Block)(OCL2C_AT(Quads, start - (unwanted)) >> (int)(8 * (unwanted))); \
+    else \
+        block = (Block)(Words){*(const u64 *)start, *(const u64 *)(start + 8 - (unwanted)) >> 8 * (unwanted)}
+
+/* Contiguous words, less the last few bytes of the last: memory may end before those. */
+#define OCL2C_VECTOR_load_trimmed(name, T, V, v) \
+    OCL2C_INLINE_LATE V name(const void *base, int64_t unwanted) \
+    { \
+        OCL2C_DECLARE_BLOCKS(T, V); \
+        V words = {0}; \
+        if (sizeof(V) < sizeof(Block)) { \
+            __builtin_memcpy(&words, base, sizeof(V) - (size_t)unwanted); \
+            return words; \
+        } \
+        OCL2C_FOR (p, PARTS) { \
+            OCL2C_READ_PARTS(parts, 1, OCL2C_READ_TRIMMED, base, unwanted) \
+            OCL2C_PUT_PART(V, words, p, parts[0]); \
+        } \
+        return words; \
+    }
+
 #define OCL2C_VECTOR_store_strided(name, T, V, v) \
     OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_STRIDED, 1, ocl2c_##name##_apart, T, V, v) \
     OCL2C_INLINE_LATE void name(void *base, ptrdiff_t stride, V value) \
