@@ -180,9 +180,14 @@ const char *conversion_name(Writer *writer, const Node *conversion)
         require(writer, format(writer, "OCL2C_DEFINE_CONVERT(%s, %s, %s)", to, from, suffix));
         return format(writer, "%s%s_from_%s%s", to, suffix, from, suffix);
     }
-    bool is_bitcast = conversion->op == OP_BITCAST;
-    const char *definition =
-        format(writer, "OCL2C_DEFINE_SCALAR_%s(%s, %s)", is_bitcast ? "BITCAST" : "CONVERT", to, from);
-    add_line(writer->arena, &writer->preamble, definition);
-    return format(writer, "%s_%s_%s", to, is_bitcast ? "bits_of" : "from", from);
+    if (conversion->op == OP_BITCAST) {
+        add_line(writer->arena, &writer->preamble, format(writer, "OCL2C_DEFINE_SCALAR_BITCAST(%s, %s)", to, from));
+        return format(writer, "%s_bits_of_%s", to, from);
+    }
+    /* It holds an instruction, whose encoding depends on the section. */
+    const char *name = format(writer, "%s_from_%s%s", to, from, writer->section.suffix);
+    require(writer, *writer->section.suffix
+                        ? format(writer, "OCL2C_DEFINE_SCALAR_CONVERT_AS(%s, %s, %s)", to, from, name)
+                        : format(writer, "OCL2C_DEFINE_SCALAR_CONVERT(%s, %s)", to, from));
+    return name;
 }

@@ -44,7 +44,8 @@
     else \
         OCL2C_AVX_UNARY("vpmov" sign "xdq", to, from)
 
-#define OCL2C_AVX512_TRUNCATE(widths, to, from) __asm__("vpmov" widths " {%1, %0|%0, %1}" : "=v"(to) : "v"(from))
+#define OCL2C_AVX512_TRUNCATE(widths, to, from) \
+    __asm__("vpmov" widths " {%1, %0|%0, %1}" : "=" OCL2C_IN_REGISTER(to) : OCL2C_IN_REGISTER(from))
 
 #define OCL2C_AVX512_NARROW(to, from) \
     if (sizeof(from[0]) == 2) \
@@ -129,9 +130,9 @@
             else if (sizeof(to) > sizeof(from)) \
                 OCL2C_AVX_UNARY("vcvtdq2pd", to, from); \
             else if (OCL2C_IS_FLOAT(__typeof__(to[0]))) \
-                __asm__("vcvtpd2ps {%1, %0|%0, %1}" : "=v"(to) : "v"(from)); \
+                __asm__("vcvtpd2ps {%1, %0|%0, %1}" : "=" OCL2C_IN_REGISTER(to) : OCL2C_IN_REGISTER(from)); \
             else \
-                __asm__("vcvttpd2dq {%1, %0|%0, %1}" : "=v"(to) : "v"(from)); \
+                __asm__("vcvttpd2dq {%1, %0|%0, %1}" : "=" OCL2C_IN_REGISTER(to) : OCL2C_IN_REGISTER(from)); \
         } else)) \
     OCL2C_CONVERT_STEP(to, from)
 

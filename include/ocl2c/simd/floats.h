@@ -136,7 +136,9 @@
     }
 
 #define OCL2C_AVX_ROUND(suffix, mode, a) \
-    __asm__(OCL2C_ROUND_MNEMONIC suffix " {$" #mode ", %1, %0|%0, %1, " #mode "}" : "=v"(a) : "v"(a))
+    __asm__(OCL2C_ROUND_MNEMONIC suffix " {$" #mode ", %1, %0|%0, %1, " #mode "}" \
+            : "=" OCL2C_IN_REGISTER(a) \
+            : OCL2C_IN_REGISTER(a))
 
 /* Without an instruction, adding and subtracting 2^23 or 2^52 rounds to nearest, and `correction` does the rest. */
 #define OCL2C_ROUNDING(name, T, V, x86_mode, neon_mnemonic, correction) \

@@ -5,7 +5,7 @@
 #define OCL2C_VECTOR_load(name, T, V, v) \
     OCL2C_INLINE V name(const void *address) \
     { \
-        return OCL2C_AT(V, address); \
+        return OCL2C_READ(V, address); \
     }
 
 #define OCL2C_VECTOR_store(name, T, V, v) \
@@ -21,7 +21,7 @@
     OCL2C_VECTOR_store(ocl2c_##name##_store, T, V, v) \
     OCL2C_INLINE void name(void *address, V value, mask##v mask) \
     { \
-        ocl2c_##name##_store(address, ocl2c_##name##_select(mask, value, OCL2C_AT(V, address))); \
+        ocl2c_##name##_store(address, ocl2c_##name##_select(mask, value, OCL2C_READ(V, address))); \
     }
 
 /* AVX-512 masks bytes, which serves every type; AVX2 masks 32-bit words. */
@@ -57,7 +57,7 @@
         }) \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
         if (OCL2C_LIKELY(bits == OCL2C_ALL_BYTE_BITS(mask))) \
-            return OCL2C_AT(V, address); \
+            return OCL2C_READ(V, address); \
         V lanes = result; \
         OCL2C_FOR_ACTIVE (lane, bits, mask) \
             __builtin_memcpy((T *)&lanes + lane, OCL2C_OFFSET(address, lane * sizeof(T)), sizeof(T)); \
@@ -128,7 +128,7 @@
             return ocl2c_##name##_masked(address, ocl2c_##name##_mask(count)); \
         V lanes = {0}; \
         if (count >= OCL2C_LANES(lanes)) \
-            return OCL2C_AT(V, address); \
+            return OCL2C_READ(V, address); \
         OCL2C_COPY_FIRST(T, V, &lanes, address, (size_t)count * sizeof(T)) \
         return lanes; \
     }

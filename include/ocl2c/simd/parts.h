@@ -52,6 +52,13 @@
         (Unaligned *)(address); \
     }))
 
+/* The same, only to be read. */
+#define OCL2C_READ(V, address) \
+    (*__extension__({ \
+        typedef V Unaligned __attribute__((aligned(1), may_alias)); \
+        (const Unaligned *)(address); \
+    }))
+
 /* The variable as a vector of `bytes`, which is what a built-in of the C compiler wants. */
 #define OCL2C_AS(T, bytes, variable) (*(T __attribute__((vector_size(bytes), may_alias)) *)&(variable))
 
@@ -103,7 +110,9 @@
     OCL2C_ON_CLANG({ \
         OCL2C_TYPEDEF_PART(Hidden, __typeof__(vector[0]), vector); \
         for (int hidden = 0; hidden < (int)(sizeof(vector) / sizeof(Hidden)); hidden++) { \
-            OCL2C_ON_X86(if (sizeof(Hidden) >= 16) __asm__("" : "+v"(OCL2C_PART(Hidden, vector, hidden))); else) \
+            OCL2C_ON_X86( \
+                if (sizeof(Hidden) >= 16) __asm__("" : "+" OCL2C_IN_REGISTER(OCL2C_PART(Hidden, vector, hidden))); \
+                else) \
             OCL2C_ON_NEON(if (sizeof(Hidden) >= 8) __asm__("" : "+w"(OCL2C_PART(Hidden, vector, hidden))); else) \
             __asm__("" : "+m"(vector)); \
         } \
@@ -135,7 +144,7 @@
     })
 
 /* Clang would always choose memory. */
-#define OCL2C_REGISTER_OR_MEMORY "v"
+#define OCL2C_REGISTER_OR_MEMORY OCL2C_IN_REGISTER
 
 #else
 
@@ -152,21 +161,25 @@
 
 #define OCL2C_SHUFFLE(a, b, indices) __builtin_shuffle(a, b, indices)
 
-#define OCL2C_REGISTER_OR_MEMORY "vm"
+#define OCL2C_REGISTER_OR_MEMORY OCL2C_IN_REGISTER "m"
 
 #endif
 
 /* Unlike a built-in, an AVX instruction has one name for every width and in every compiler. */
 #define OCL2C_AVX_UNARY(mnemonic, result, a) \
-    __asm__(mnemonic " {%1, %0|%0, %1}" : "=v"(result) : OCL2C_REGISTER_OR_MEMORY(a))
+    __asm__(mnemonic " {%1, %0|%0, %1}" : "=" OCL2C_IN_REGISTER(result) : OCL2C_REGISTER_OR_MEMORY(a))
 
 /* From memory, it would read 16 bytes of a shorter operand. */
 #define OCL2C_AVX_BINARY(mnemonic, result, a, b) \
     do { \
         if (sizeof(b) >= 16) \
-            __asm__(mnemonic " {%2, %1, %0|%0, %1, %2}" : "=v"(result) : "v"(a), OCL2C_REGISTER_OR_MEMORY(b)); \
+            __asm__(mnemonic " {%2, %1, %0|%0, %1, %2}" \
+                    : "=" OCL2C_IN_REGISTER(result) \
+                    : OCL2C_IN_REGISTER(a), OCL2C_REGISTER_OR_MEMORY(b)); \
         else \
-            __asm__(mnemonic " {%2, %1, %0|%0, %1, %2}" : "=v"(result) : "v"(a), "v"(b)); \
+            __asm__(mnemonic " {%2, %1, %0|%0, %1, %2}" \
+                    : "=" OCL2C_IN_REGISTER(result) \
+                    : OCL2C_IN_REGISTER(a), OCL2C_IN_REGISTER(b)); \
     } while (0)
 
 #endif

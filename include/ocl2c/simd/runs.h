@@ -64,8 +64,9 @@
 
 /* The last block of each few steps back, so as to end with the last element that is wanted. */
 #define OCL2C_READ_SPACED(block, count, address) \
-    block = OCL2C_AT(Block, (const char *)(address) + \
-                                (first * (count) + k * BLOCK_LANES - (k == (count) - 1 ? k : 0)) * (int)sizeof(Index))
+    block = \
+        OCL2C_READ(Block, (const char *)(address) + \
+                              (first * (count) + k * BLOCK_LANES - (k == (count) - 1 ? k : 0)) * (int)sizeof(Index))
 
 /* Returns every second, third or fourth element, from whole blocks. */
 #define OCL2C_RETURN_SPACED(T, V, spacing) \
@@ -86,9 +87,9 @@
     { \
         OCL2C_DECLARE_BLOCKS(T, V); \
         if (OCL2C_IS_STRIDE(T, 1)) \
-            return OCL2C_AT(V, base); \
+            return OCL2C_READ(V, base); \
         if (OCL2C_IS_STRIDE(T, -1)) { \
-            V backwards = OCL2C_AT(V, (const char *)base - (sizeof(V) - sizeof(T))), result; \
+            V backwards = OCL2C_READ(V, (const char *)base - (sizeof(V) - sizeof(T))), result; \
             OCL2C_REVERSE(T, V, result, backwards) \
             return result; \
         } \

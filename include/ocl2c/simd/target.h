@@ -13,6 +13,7 @@
 #undef OCL2C_VEX
 #undef OCL2C_ROOT_OPERANDS
 #undef OCL2C_ROUND_MNEMONIC
+#undef OCL2C_IN_REGISTER
 #undef OCL2C_ON_X86
 #undef OCL2C_ON_SSE2_ALONE
 #undef OCL2C_ON_AVX2
@@ -34,7 +35,8 @@
 #define OCL2C_LEVEL OCL2C_TARGET_AVX2
 #define OCL2C_TARGET_ATTRIBUTE __attribute__((target("avx2,fma,bmi,bmi2,lzcnt,popcnt")))
 
-#elif defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__) && defined(__FMA__)
+#elif defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__) && defined(__FMA__) && \
+    (defined(__EVEX512__) || !defined(__EVEX256__))
 
 #define OCL2C_LEVEL OCL2C_TARGET_AVX512
 #define OCL2C_TARGET_ATTRIBUTE
@@ -70,6 +72,18 @@
 #define OCL2C_NATIVE_BYTES 16
 #define OCL2C_ON_AVX2(...)
 #define OCL2C_ON_AVX512(...)
+
+#endif
+
+#if OCL2C_LEVEL == OCL2C_TARGET_AVX512
+
+/* The constraint for a vector in x86 assembly. The compiler's flags may allow registers 16 to 31 at a lower level too,
+ * but not every instruction there can name them. */
+#define OCL2C_IN_REGISTER "v"
+
+#else
+
+#define OCL2C_IN_REGISTER "x"
 
 #endif
 

@@ -146,7 +146,7 @@
 #define OCL2C_READ_DENSE(block, count, address) \
     OCL2C_DENSE_BLOCK(count); \
     if (bytes == 16) { \
-        block = OCL2C_AT(Block, (const char *)(address) + offset); \
+        block = OCL2C_READ(Block, (const char *)(address) + offset); \
     } else if (bytes == 8) { \
         block = (Block)(Words){*(const u64 *)((const char *)(address) + offset), 0}; \
     } else if (bytes > 0) { \
@@ -174,7 +174,7 @@
     OCL2C_SCATTERED_BLOCK(count); \
     if (RUN_BYTES >= 16) { \
         if (lane < VECTOR_LANES) \
-            block = OCL2C_AT(Block, (address) + k * 16 % RUN_BYTES); \
+            block = OCL2C_READ(Block, (address) + k * 16 % RUN_BYTES); \
     } else { \
         Cells cells = {0}; \
         OCL2C_FOR (cell, 16 / CELL_BYTES) { \
