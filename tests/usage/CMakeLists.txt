@@ -1,5 +1,5 @@
 # The command and its output, used as a C programmer or an Octave user would.
-foreach(name IN ITEMS command headers page_edges standalone)
+foreach(name IN ITEMS command headers page_edges readability standalone)
     ocl2c_add_pytest(usage.${name} test_${name}.py)
 endforeach()
 foreach(name IN ITEMS builds mex object_code optimisations samples)

@@ -85,10 +85,19 @@ static bool can_include(const char *name)
     return !strpbrk(name, "\"\\\n\r") && !strstr(name, "??");
 }
 
+/* Comments have lines of their own. */
+static bool is_in_comment(const char *code, const char *place)
+{
+    const char *newline = memrchr(code, '\n', (size_t)(place - code)), *line = newline ? newline + 1 : code;
+    line += strspn(line, " ");
+    return strncmp(line, "/*", 2) == 0 || strncmp(line, "* ", 2) == 0;
+}
+
 static bool has_name(const char *code, const char *name)
 {
     for (const char *found = code; (found = strstr(found + 1, name));)
-        if (!strchr(NAME_LETTERS, found[-1]) && !strchr(NAME_LETTERS, found[strlen(name)]))
+        if (!strchr(NAME_LETTERS, found[-1]) && !strchr(NAME_LETTERS, found[strlen(name)]) &&
+            !is_in_comment(code, found))
             return true;
     return false;
 }

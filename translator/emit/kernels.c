@@ -79,8 +79,10 @@ static void declare_argument(Writer *writer, const Node *parameter)
     const NodeLayout *layout = &writer->layout.nodes[parameter->id];
     const char *type = scalar_name(parameter->type == BOOL ? U8 : parameter->type),
                *name = parameter_name(writer, parameter);
+    write_comment_at(writer, writer->function->signature.items[parameter->index].location);
     if (parameter->type == POINTER)
-        write_line(writer, "%s *const %s = arguments[%d].data;", scalar_name(layout->pointee), name, parameter->index);
+        write_line(writer, "%s%s *const %s = arguments[%d].data;", qualifier_of(writer, parameter),
+                   scalar_name(layout->pointee), name, parameter->index);
     else
         write_line(writer, "const %s %s = *(const %s *)arguments[%d].data;", type, name, type, parameter->index);
 }
@@ -126,14 +128,15 @@ static void write_function_start(Writer *writer, const char *name)
     for (int i = 0; i < function->parameters.count; i++) {
         const Node *parameter = function->parameters.items[i];
         const char *declared =
-            declarator(writer, parameter->type, parameter->width, U8, parameter_name(writer, parameter));
+            declarator(writer, parameter->type, parameter->width, U8, writer->layout.writable.nodes[parameter->id],
+                       parameter_name(writer, parameter));
         list = list ? format(writer, "%s, %s", list, declared) : declared;
     }
     const Variable *result = function->result;
     bool is_small = count_nodes(&function->body) <= LARGEST_INLINED_FUNCTION &&
                     (function->is_library || !contains_op(&function->body, OP_CALL));
     write_line(writer, "%s %s(%s)", is_small ? "OCL2C_INLINE" : "OCL2C_FUNCTION",
-               declarator(writer, result ? result->type : VOID, function->width, U8, name), list ? list : "void");
+               declarator(writer, result ? result->type : VOID, function->width, U8, true, name), list ? list : "void");
     write_line(writer, "{");
     writer->depth++;
     for (int i = 0; i < function->parameters.count; i++)
@@ -141,7 +144,7 @@ static void write_function_start(Writer *writer, const char *name)
             write_line(writer, "(void)%s;", writer->layout.nodes[function->parameters.items[i]->id].name);
     if (result) {
         const char *local = writer->layout.variables[result->id].name = claim_local_name(writer, "result");
-        write_line(writer, "%s = %s;", declarator(writer, result->type, result->width, U8, local),
+        write_line(writer, "%s = %s;", declarator(writer, result->type, result->width, U8, true, local),
                    result->width.lane_bytes ? "{0}" : "0");
     }
 }
@@ -156,7 +159,7 @@ static void write_dependencies(Writer *writer, const Function *function)
             object_name(writer, node->object);
         if (node->op == OP_CALL_MATH)
             reserve_name(writer, node->symbol);
-        if (node->op == OP_CALL && !function_name(writer, node->callee)) {
+        if (node->op == OP_CALL && !named_function(writer, node->callee)) {
             const char *type = node->type == VOID ? "function" : type_name(writer, node->type, node->width);
             write_function(writer, node->callee, format(writer, "%s_%s", node->callee->name, type), false);
         }
@@ -167,13 +170,18 @@ static void write_function(Writer *writer, const Function *function, const char 
 {
     write_dependencies(writer, function);
     const char *name = claim_global_name(writer, format(writer, "%s%s", wanted_name, writer->section.suffix));
-    APPEND(writer->arena, writer->section.functions, (NamedFunction){function, name});
+    Writable writable = find_writable_pointers(writer, function);
+    APPEND(writer->arena, writer->section.functions, (NamedFunction){function, name, writable});
     writer->function = function;
-    writer->layout = lay_out_function(writer->arena, function, writer->module->compilation->options.line_directives);
+    writer->layout =
+        lay_out_function(writer->arena, function, writable, writer->module->compilation->options.line_directives);
     writer->local_object_names = NEW_ARRAY(writer->arena, const char *, function->objects.count);
     writer->commented_line = function->location.line;
     writer->label_count = 0;
     memset(writer->query_names, 0, sizeof writer->query_names);
+    note_source_names(writer);
+    writer->written_comments = (Table){0};
+    write_comment_at(writer, function->location);
     if (is_fallback)
         write_line(writer, "/* The same kernel, for ranges whose ids are too large for the version above. */");
     if (function->is_kernel)
@@ -219,7 +227,7 @@ static const char *version_row(Writer *writer, const Function *version, const Ta
                   "    {.run_group = %s,\n     .assumptions = %s,\n     .cpu = %s,\n"
                   "     .local_bytes = %" PRId64 ", .gang_bytes = %" PRId64 ", .item_bytes = %" PRId64 ",\n"
                   "     .gang = {%s, %s, %s}, .tile = {%" PRId64 ", %" PRId64 ", %" PRId64 "}, .cost = %" PRId64 "},\n",
-                  function_name(writer, version), assumptions_text(writer, version->assumptions), target->cpu,
+                  named_function(writer, version)->name, assumptions_text(writer, version->assumptions), target->cpu,
                   version->local_bytes, version->gang_bytes, version->item_bytes, gang[0], gang[1], gang[2],
                   version->tile[0], version->tile[1], version->tile[2], version->cost);
 }

@@ -133,7 +133,7 @@ static void write_argument(const LauncherParameter *parameter, FILE *out)
 {
     const char *name = parameter->name;
     if (parameter->kind == OCL2C_PARAMETER_BUFFER)
-        fprintf(out, "{%s%s, %s}", strncmp(parameter->type, "const ", 6) == 0 ? "(void *)" : "", name,
+        fprintf(out, "{%s%s, %s}", strncmp(parameter->type, "const ", 6) == 0 ? "(void *)(uintptr_t)" : "", name,
                 parameter->size_name ? parameter->size_name : "OCL2C_UNKNOWN_BYTES");
     else if (parameter->kind == OCL2C_PARAMETER_LOCAL)
         fprintf(out, "{NULL, %s}", name);

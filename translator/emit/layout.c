@@ -130,6 +130,13 @@ static bool can_wait_until(const Planner *planner, const Node *node, int positio
     return !has_effect(node) && planner->writes_before[position] == planner->writes_before[own];
 }
 
+static bool has_type_of_variable(const Planner *planner, const Node *value, const Node *set)
+{
+    const Writable *writable = &planner->layout.writable;
+    return value->type != POINTER || (layout_of(planner, set)->pointee == layout_of(planner, value)->pointee &&
+                                      writable->variables[set->variable->id] == writable->nodes[value->id]);
+}
+
 /* Returns the position at which the node is computed. */
 static int choose_form(Planner *planner, const Node *node)
 {
@@ -150,7 +157,7 @@ static int choose_form(Planner *planner, const Node *node)
                !can_wait_until(planner, node, layout->first_use)) {
         layout->form = FORM_STATEMENT;
     } else if (user->op == OP_SET && layout->last_use <= layout_of(planner, user)->next_assignment &&
-               (node->type != POINTER || layout_of(planner, user)->pointee == layout->pointee)) {
+               has_type_of_variable(planner, node, user)) {
         layout->form = FORM_VARIABLE;
         layout->holder = user->variable;
         return layout->first_use;
@@ -199,6 +206,10 @@ static void note_mention(Planner *planner, const Node *node)
     VariableLayout *variable = &planner->layout.variables[node->variable->id];
     const NodeLayout *layout = layout_of(planner, node);
     variable->variable = node->variable;
+    if (node->op == OP_SET) {
+        variable->last_value = node->operands[0];
+        variable->first_value = variable->first_value ? variable->first_value : variable->last_value;
+    }
     variable->first = variable->first ? variable->first : node;
     while (owner_of(variable->first) && layout->position >= layout_of(planner, variable->first->parent->last)->end)
         variable->first = owner_of(variable->first);
@@ -226,11 +237,11 @@ static void place_declarations(Planner *planner, Arena *arena)
     }
 }
 
-Layout lay_out_function(Arena *arena, const Function *function, bool keeps_lines)
+Layout lay_out_function(Arena *arena, const Function *function, Writable writable, bool keeps_lines)
 {
     Planner planner = {function,
                        {NEW_ARRAY(arena, NodeLayout, function->node_count),
-                        NEW_ARRAY(arena, VariableLayout, function->variables.count)},
+                        NEW_ARRAY(arena, VariableLayout, function->variables.count), writable},
                        NEW_ARRAY(arena, int, function->node_count + 1),
                        NEW_ARRAY(arena, int, function->variables.count),
                        keeps_lines};

@@ -12,7 +12,8 @@ typedef struct Subscript {
     Expression base;
     Expression index; /* with no text if it is zero */
     Scalar element;
-    bool is_constant;
+    const char *qualifier;
+    bool needs_cast; /* the base is declared with another type */
 } Subscript;
 
 Scalar pointee_in_c(const Writer *writer, const Node *pointer)
@@ -20,9 +21,15 @@ Scalar pointee_in_c(const Writer *writer, const Node *pointer)
     return pointer->op == OP_CONSTANT ? U8 : writer->layout.nodes[pointer->id].pointee;
 }
 
-static Expression cast_pointer(Writer *writer, Scalar element, Expression pointer)
+const char *qualifier_of(const Writer *writer, const Node *pointer)
 {
-    return (Expression){format(writer, "(%s *)%s", scalar_name(element), bound(writer, pointer, UNARY)), UNARY, false};
+    return writer->layout.writable.nodes[pointer->id] ? "" : "const ";
+}
+
+static Expression cast_pointer(Writer *writer, const char *qualifier, Scalar element, Expression pointer)
+{
+    return (Expression){format(writer, "(%s%s *)%s", qualifier, scalar_name(element), bound(writer, pointer, UNARY)),
+                        UNARY, false};
 }
 
 static bool is_inline_offset(const Writer *writer, const Node *node)
@@ -69,15 +76,16 @@ static Expression add_indices(Writer *writer, Node *offset, Scalar element, bool
 static Subscript subscript_of(Writer *writer, Node *pointer, Scalar wanted, bool is_being_defined)
 {
     Node *base = pointer;
-    Subscript subscript = {.element = wanted};
+    Subscript subscript = {.element = wanted, .qualifier = qualifier_of(writer, pointer)};
     for (; (base == pointer && is_being_defined) || is_inline_offset(writer, base); base = base->operands[0])
         if (!moves_by(base, wanted))
             subscript.element = U8;
     subscript.base = use(writer, base);
     if (pointee_in_c(writer, base) != subscript.element)
-        subscript.base = cast_pointer(writer, subscript.element, subscript.base);
-    else
-        subscript.is_constant = base->op == OP_ADDRESS && base->object->space == SPACE_CONSTANT;
+        subscript.base = cast_pointer(writer, subscript.qualifier, subscript.element, subscript.base);
+    else if (base->op == OP_ADDRESS)
+        subscript.needs_cast =
+            base->object->is_string || (base->object->space == SPACE_CONSTANT && !*subscript.qualifier);
     if (base != pointer)
         subscript.index = add_indices(writer, pointer, subscript.element, true);
     return subscript;
@@ -94,7 +102,9 @@ static Expression address_of(Writer *writer, Subscript subscript)
 static Expression typed_address(Writer *writer, Subscript subscript, Scalar element)
 {
     Expression address = address_of(writer, subscript);
-    return subscript.element == element && !subscript.is_constant ? address : cast_pointer(writer, element, address);
+    return subscript.element == element && !subscript.needs_cast
+               ? address
+               : cast_pointer(writer, subscript.qualifier, element, address);
 }
 
 Expression pointer_to(Writer *writer, Node *pointer, Scalar element)
@@ -113,9 +123,9 @@ static Expression place_of(Writer *writer, const Node *access)
 {
     Scalar type = accessed_type(access) == POINTER ? U64 : accessed_type(access);
     Subscript subscript = subscript_of(writer, access->operands[0], type, false);
-    if (subscript.element != type || access->is_volatile || (access->op == OP_STORE && subscript.is_constant))
-        return (Expression){format(writer, "*(%s%s *)%s", access->is_volatile ? "volatile " : "", scalar_name(type),
-                                   bound(writer, address_of(writer, subscript), UNARY)),
+    if (subscript.element != type || access->is_volatile || subscript.needs_cast)
+        return (Expression){format(writer, "*(%s%s%s *)%s", subscript.qualifier, access->is_volatile ? "volatile " : "",
+                                   scalar_name(type), bound(writer, address_of(writer, subscript), UNARY)),
                             UNARY, false};
     const char *index = subscript.index.text ? subscript.index.text : "0";
     return (Expression){format(writer, "%s[%s]", bound(writer, subscript.base, PRIMARY), index), PRIMARY, false};
@@ -179,18 +189,22 @@ Expression compute_with_memory(Writer *writer, Node *node)
 {
     switch (node->op) {
     case OP_CONSTANT:
-        return cast_pointer(writer, U8, (Expression){literal(writer->arena, U64, node->bits), PRIMARY, false});
+        return cast_pointer(writer, "", U8, (Expression){literal(writer->arena, U64, node->bits), PRIMARY, false});
     case OP_BITCAST:
-        return cast_pointer(writer, U8, (Expression){use_in_full(writer, node->operands[0]), CONDITIONAL, false});
+        return cast_pointer(writer, qualifier_of(writer, node), U8,
+                            (Expression){use_in_full(writer, node->operands[0]), CONDITIONAL, false});
     case OP_ADDRESS: {
         Expression name = {object_name(writer, node->object), PRIMARY, false};
-        return node->object->relocations.count ? cast_pointer(writer, pointee_in_c(writer, node), name) : name;
+        return node->object->relocations.count
+                   ? cast_pointer(writer, qualifier_of(writer, node), pointee_in_c(writer, node), name)
+                   : name;
     }
     case OP_OFFSET:
         return typed_address(writer, subscript_of(writer, node, pointee_in_c(writer, node), true),
                              pointee_in_c(writer, node));
     case OP_LOAD:
-        return node->type == POINTER ? cast_pointer(writer, U8, place_of(writer, node)) : place_of(writer, node);
+        return node->type == POINTER ? cast_pointer(writer, qualifier_of(writer, node), U8, place_of(writer, node))
+                                     : place_of(writer, node);
     case OP_STORE: return store(writer, node);
     case OP_ATOMIC: {
         const char *name =
@@ -200,7 +214,7 @@ Expression compute_with_memory(Writer *writer, Node *node)
     case OP_PREFETCH:
         return call_with(writer, "OCL2C_PREFETCH", any_pointer(writer, node->operands[0], false), node, 1);
     case OP_FENCE: return call_with(writer, "ocl2c_fence", NULL, node, 0);
-    case OP_CALL: return call_with(writer, function_name(writer, node->callee), NULL, node, 0);
+    case OP_CALL: return call_with(writer, named_function(writer, node->callee)->name, NULL, node, 0);
     case OP_CALL_C: return call_c(writer, node);
     default: return vector_access(writer, node);
     }

@@ -1,7 +1,6 @@
 /* Names for values, types and the SIMD vocabulary, close to the source's and clashing with nothing. */
 #include "emit/writer.h"
 
-#include "analysis/sum.h"
 #include "emit/text.h"
 
 #include <ctype.h>
@@ -62,61 +61,37 @@ const char *claim_local_name(Writer *writer, const char *name)
     return writer->scope.items[writer->scope.count - 1];
 }
 
+const char *claim_made_up_name(Writer *writer, const char *name)
+{
+    Claim *plain = claim_of(writer, name);
+    bool is_kept_free = !plain->is_taken && table_get(&writer->source_names, name);
+    plain->is_taken |= is_kept_free;
+    const char *chosen = claim_local_name(writer, name);
+    plain->is_taken &= !is_kept_free;
+    return chosen;
+}
+
+void note_source_names(Writer *writer)
+{
+    writer->source_names = (Table){0};
+    FOR_EACH_NESTED (node, &writer->function->body) {
+        const char *name = node->op == OP_SET ? node->variable->name : node->name;
+        if (name)
+            table_put(writer->arena, &writer->source_names, name, writer);
+    }
+}
+
 void close_scope(Writer *writer, int count)
 {
     while (writer->scope.count > count)
         claim_of(writer, writer->scope.items[--writer->scope.count])->is_taken = false;
 }
 
-static const char *source_name(const Node *node)
-{
-    while (!node->name && (node->op == OP_CONVERT || node->op == OP_SPLAT || node->op == OP_BITCAST))
-        node = node->operands[0];
-    if (!node->name && (node->op == OP_LOAD || node->op == OP_VECTOR_LOAD))
-        node = root_of(node->operands[0]);
-    return node->op == OP_ADDRESS ? node->object->name : node->op == OP_GET ? node->variable->name : node->name;
-}
-
-static const char *after(const Writer *writer, const Node *node, const char *suffix)
-{
-    const char *name = source_name(node);
-    return name ? format(writer, "%s_%s", name, suffix) : suffix;
-}
-
-const char *suggest_name(const Writer *writer, const Node *node)
-{
-    static const char *const nouns[OP_COUNT] = {
-        [OP_ADD] = "sum",      [OP_SUB] = "difference", [OP_MUL] = "product", [OP_MUL_ADD] = "sum",
-        [OP_DIV] = "quotient", [OP_REM] = "rest",       [OP_NEG] = "negated", [OP_MIN] = "least",
-        [OP_MAX] = "most",     [OP_AND] = "bits",       [OP_OR] = "bits",     [OP_XOR] = "bits",
-        [OP_NOT] = "bits",     [OP_SHL] = "shifted",    [OP_SHR] = "shifted", [OP_SELECT] = "chosen",
-        [OP_RAMP] = "lanes",   [OP_ATOMIC] = "old",     [OP_SQRT] = "root",   [OP_FIELD] = "field",
-    };
-    if (node->op == OP_GET)
-        return format(writer, "old_%s", node->variable->name ? node->variable->name : "value");
-    if (node->name)
-        return node->name;
-    if (node->type == BOOL)
-        return is_vector(node) ? "mask" : "holds";
-    switch (node->op) {
-    case OP_OFFSET: return after(writer, root_of(node->operands[0]), "at");
-    case OP_LOAD:
-    case OP_VECTOR_LOAD: return after(writer, root_of(node->operands[0]), node->fields > 1 ? "run" : "value");
-    case OP_SPLAT: return after(writer, node->operands[0], "splat");
-    case OP_CONVERT:
-    case OP_BITCAST:
-        return after(writer, node->operands[0],
-                     node->type == POINTER ? "pointer" : format(writer, "as_%s", scalar_opencl_name(node->type)));
-    case OP_CALL: return format(writer, "%s_result", node->callee->name);
-    default: return nouns[node->op] ? nouns[node->op] : "value";
-    }
-}
-
-const char *function_name(const Writer *writer, const Function *function)
+const NamedFunction *named_function(const Writer *writer, const Function *function)
 {
     for (int i = writer->section.functions.count - 1; i >= 0; i--)
         if (writer->section.functions.items[i].function == function)
-            return writer->section.functions.items[i].name;
+            return &writer->section.functions.items[i];
     return NULL;
 }
 

@@ -24,13 +24,23 @@ static size_t find_line_break(const char *text, size_t room)
     return best;
 }
 
+static int indent_of(const Writer *writer)
+{
+    return INDENT * (writer->depth < DEEPEST_INDENT ? writer->depth : DEEPEST_INDENT);
+}
+
+void write_unwrapped(Writer *writer, const char *text)
+{
+    fprintf(writer->out, "%*s%s\n", indent_of(writer), "", text);
+}
+
 void write_line(Writer *writer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *text = arena_vformat(writer->arena, format, arguments);
     va_end(arguments);
-    int indent = INDENT * (writer->depth < DEEPEST_INDENT ? writer->depth : DEEPEST_INDENT);
+    int indent = indent_of(writer);
     bool may_wrap = !writer->module->compilation->options.line_directives && !strchr(text, '"') && text[0] != '/';
     for (int first = indent; may_wrap && strlen(text) > (size_t)(LINE_WIDTH - indent); indent = first + INDENT) {
         size_t length = find_line_break(text, (size_t)(LINE_WIDTH - indent));
@@ -42,9 +52,9 @@ void write_line(Writer *writer, const char *format, ...)
     fprintf(writer->out, "%*s%s\n", indent, "", text);
 }
 
-const char *declarator(Writer *writer, Scalar type, Width width, Scalar pointee, const char *name)
+const char *declarator(Writer *writer, Scalar type, Width width, Scalar pointee, bool is_writable, const char *name)
 {
-    return type == POINTER ? format(writer, "%s *%s", scalar_name(pointee), name)
+    return type == POINTER ? format(writer, "%s%s *%s", is_writable ? "" : "const ", scalar_name(pointee), name)
                            : format(writer, "%s %s", type_name(writer, type, width), name);
 }
 
@@ -85,10 +95,14 @@ static void mark_source(Writer *writer, const Node *node)
 static const char *declare(Writer *writer, VariableLayout *layout)
 {
     const Variable *variable = layout->variable;
-    layout->name = claim_local_name(writer, variable->name           ? variable->name
-                                            : variable->type == BOOL ? "holds"
-                                                                     : "chosen");
-    return declarator(writer, variable->type, variable->width, layout->pointee, layout->name);
+    if (variable->name)
+        layout->name = claim_local_name(writer, variable->name);
+    else if (variable->type == BOOL && layout->first_value)
+        layout->name = claim_made_up_name(writer, flag_name(writer, layout->first_value, layout->last_value));
+    else
+        layout->name = claim_made_up_name(writer, "chosen");
+    return declarator(writer, variable->type, variable->width, layout->pointee,
+                      writer->layout.writable.variables[variable->id], layout->name);
 }
 
 static bool is_held_in(const Writer *writer, const Node *value, const Variable *variable)
@@ -184,6 +198,11 @@ static void write_branch(Writer *writer, const Node *branch, const char *opening
         return;
     }
     write_line(writer, "%sif (%s) {", opening, condition);
+    if (*opening) { /* no comment fits before an `else if` */
+        writer->depth++;
+        write_comments(writer, branch);
+        writer->depth--;
+    }
     write_scope(writer, branch->body->first, NULL);
     const Node *other = next_line(writer, branch->otherwise->first);
     if (other && other->op == OP_IF && !other->next && !layout_of(writer, other)->declared_before) {
@@ -274,9 +293,11 @@ static void write_value(Writer *writer, Node *node)
         write_line(writer, "%s%s;", node->op == OP_LOAD ? "(void)" : "", text);
         return;
     }
-    layout->name = claim_local_name(writer, suggest_name(writer, node));
+    const char *name = suggest_name(writer, node);
+    layout->name = name == node->name ? claim_local_name(writer, name) : claim_made_up_name(writer, name);
     if (node->type == POINTER)
-        write_line(writer, "%s *const %s = %s;", scalar_name(layout->pointee), layout->name, text);
+        write_line(writer, "%s%s *const %s = %s;", qualifier_of(writer, node), scalar_name(layout->pointee),
+                   layout->name, text);
     else if (node->fields > 1)
         write_line(writer, "const %s_x%d %s = %s;", type_name(writer, node->type, node->width), node->fields,
                    layout->name, text);
@@ -286,8 +307,12 @@ static void write_value(Writer *writer, Node *node)
 
 static void write_statement(Writer *writer, Node *node, const Node *start)
 {
-    if (node->op != OP_BLOCK)
+    if (start)
+        write_comments(writer, start);
+    if (node->op != OP_BLOCK) {
+        write_comments(writer, node);
         mark_source(writer, node);
+    }
     switch (node->op) {
     case OP_IF: write_branch(writer, node, ""); break;
     case OP_LOOP: write_loop(writer, node, start); break;

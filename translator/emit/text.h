@@ -12,7 +12,7 @@
 /* Writes the bytes as a string literal, quotes included. */
 void write_string_literal(FILE *out, const char *bytes, size_t length);
 
-/* `text` on one line, safe inside a block comment. */
+/* `text` on one line of valid UTF-8, safe inside a block comment. */
 const char *comment_text(Arena *arena, const char *text);
 
 /* Whether a variable, parameter or field can't have this name: it is a keyword of C or C++, a macro, an integer type,

@@ -14,6 +14,7 @@ typedef struct NamedWidth {
 typedef struct NamedFunction {
     const Function *function;
     const char *name;
+    Writable writable;
 } NamedFunction;
 
 /* Each once, in the order they were added. */
@@ -46,6 +47,7 @@ typedef struct Writer {
     Layout layout;
     const char *query_names[QUERY_COUNT][3];
     const char **local_object_names;
+    Table source_names, written_comments;
     int depth, commented_line, label_count;
     const Node *loop;      /* the innermost, for `break` */
     const Node *continued; /* the BLOCK that `continue` leaves */
@@ -75,15 +77,40 @@ void add_line(Arena *arena, Lines *lines, const char *line);
 void reserve_name(Writer *writer, const char *name);
 const char *claim_global_name(Writer *writer, const char *name);
 const char *claim_local_name(Writer *writer, const char *name);
+/* The same, but it leaves the function's own values the names that note_source_names found. */
+const char *claim_made_up_name(Writer *writer, const char *name);
+void note_source_names(Writer *writer);
 /* Frees the local names claimed since the scope had this many. */
 void close_scope(Writer *writer, int count);
-const char *suggest_name(const Writer *writer, const Node *node);
-const char *function_name(const Writer *writer, const Function *function);
+/* NULL until it is written in this section. */
+const NamedFunction *named_function(const Writer *writer, const Function *function);
 const NamedWidth *named_width(Writer *writer, Width width);
 const char *type_name(Writer *writer, Scalar type, Width width);
 /* The name of a function of <ocl2c/simd.h>, which is added to the section's vocabulary. */
 const char *vocabulary(Writer *writer, const char *operation, Scalar type, Width width);
 const char *conversion_name(Writer *writer, const Node *conversion);
+
+/* value_names.c */
+const char *suggest_name(const Writer *writer, const Node *node);
+/* A name, small number or short formula that says what the value is; NULL if there is none. */
+const char *describe_value(const Writer *writer, const Node *node);
+/* What kind of value it is: "sum", "bits". */
+const char *noun_for(const Node *node);
+const Node *without_casts(const Node *node);
+/* The value of a constant or of its splat; else NaN. */
+double number_in(const Node *node);
+
+/* condition_names.c */
+const char *condition_name(const Writer *writer, const Node *condition);
+/* For a BOOL variable that is given these values, as `a && b` is where `b` has to wait. */
+const char *flag_name(const Writer *writer, const Node *first_value, const Node *last_value);
+
+/* qualifiers.c: the function's callees must be written already. */
+Writable find_writable_pointers(const Writer *writer, const Function *function);
+
+/* comments.c */
+void write_comment_at(Writer *writer, Location location);
+void write_comments(Writer *writer, const Node *statement);
 
 /* data.c */
 const char *literal(Arena *arena, Scalar type, uint64_t bits);
@@ -106,13 +133,16 @@ const char *operator_of(Writer *writer, Node *node);
 
 /* memory.c */
 Scalar pointee_in_c(const Writer *writer, const Node *pointer);
+/* "const " or "", for what the pointer points to. */
+const char *qualifier_of(const Writer *writer, const Node *pointer);
 Expression pointer_to(Writer *writer, Node *pointer, Scalar element);
 /* For nodes that make pointers or go through them. */
 Expression compute_with_memory(Writer *writer, Node *node);
 
 /* statement.c */
 void write_line(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
-const char *declarator(Writer *writer, Scalar type, Width width, Scalar pointee, const char *name);
+void write_unwrapped(Writer *writer, const char *text);
+const char *declarator(Writer *writer, Scalar type, Width width, Scalar pointee, bool is_writable, const char *name);
 void write_block(Writer *writer, const Block *block);
 
 #endif

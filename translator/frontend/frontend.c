@@ -1,6 +1,7 @@
 #include "frontend/frontend.h"
 
 #include "frontend/attributes.h"
+#include "frontend/comments.h"
 #include "frontend/dialect.h"
 #include "frontend/lowering.h"
 #include "frontend/preprocess.h"
@@ -31,6 +32,7 @@ static void lower_program(Frontend *frontend)
     frontend->module->allows_non_uniform_groups =
         language_version(compilation) >= 200 && !has_clang_argument(compilation, "-cl-uniform-work-group-size");
     parse_program(frontend);
+    read_comments(frontend->module);
     const Cursors *functions = &frontend->program.functions;
     for (int i = 0; i < functions->count; i++)
         if (is_kernel(&frontend->program, functions->items[i]))

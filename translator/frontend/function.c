@@ -96,7 +96,8 @@ static void lower_body(Frontend *frontend, Unit *unit, CXCursor definition, Func
     if (is_returned_in_memory(lowering.result_type))
         lowering.result_address = build_parameter(&builder, POINTER, "result");
     else if (lowering.result_type->kind != TYPE_VOID)
-        function->result = add_variable(arena, function, "result", lowering.result_type->scalar);
+        function->result = add_variable(arena, function, function->is_library ? "result" : function->name,
+                                        lowering.result_type->scalar);
     Cursors children = children_of(unit, definition);
     CXCursor body = children.items[children.count - 1];
     if (body.kind != CXCursor_CompoundStmt)

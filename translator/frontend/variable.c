@@ -48,6 +48,22 @@ static bool is_static(CXCursor variable)
                                                  space_of(clang_getCursorType(variable)) == SPACE_CONSTANT);
 }
 
+/* A condition is stored as a number, which takes the variable's name and is soon folded away. */
+static void name_stored_condition(const Node *store, const Value *place)
+{
+    if (!store || store->op != OP_STORE || store->operands[0] != place->address || place->type->kind != TYPE_SCALAR)
+        return;
+    const Node *number = store->operands[1];
+    Node *condition = number->op == OP_CONVERT ? number->operands[0] : NULL;
+    if (!condition || condition->type != BOOL || !condition->parent || condition->name)
+        return;
+    condition->name = place->address->object->name;
+    if (condition->op == OP_GET && !condition->variable->name) { /* of `a && b`, whose parts must not take the name */
+        condition->variable->name = condition->name;
+        condition->variable->is_library = true;
+    }
+}
+
 void declare_variable(Lowering *lowering, CXCursor declaration)
 {
     if (is_static(declaration))
@@ -56,8 +72,10 @@ void declare_variable(Lowering *lowering, CXCursor declaration)
     Value place = declare_object(lowering, declaration);
     place.is_volatile = clang_isVolatileQualifiedType(clang_getCanonicalType(clang_getCursorType(declaration)));
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
-    if (!clang_Cursor_isNull(initialiser))
-        initialise_place(lowering, &place, initialiser);
+    if (clang_Cursor_isNull(initialiser))
+        return;
+    initialise_place(lowering, &place, initialiser);
+    name_stored_condition(lowering->builder->block->last, &place);
 }
 
 /* The initialiser is lowered into a function that is thrown away: the builder folds all that matters. */

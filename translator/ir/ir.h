@@ -222,10 +222,19 @@ struct Function {
     Gang widest_gang;
 };
 
+/* What the user wrote above or beside a line of code, less the marks of a comment. */
+typedef struct Comment {
+    int line;
+    StringList lines;
+} Comment;
+
+typedef LIST(Comment) Comments; /* in the order of their lines */
+
 typedef struct Module {
     Compilation *compilation;
     LIST(Function *) functions; /* callees before their callers, kernels in the source's order */
     LIST(Object *) objects;     /* indexed by id */
+    Table comments;             /* Comments, by the file of a Location */
     bool allows_non_uniform_groups;
     bool flushes_subnormals;
 } Module;
