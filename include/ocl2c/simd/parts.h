@@ -90,9 +90,8 @@
     OCL2C_INLINE V name parameters \
     { \
         typedef ocl2c_##name##_part Part; \
-        V result; \
-        OCL2C_EACH_PART(i, Part, V, OCL2C_PART(Part, result, i) = ocl2c_##name part_arguments); \
-        return result; \
+        OCL2C_EACH_PART(i, Part, V, OCL2C_PART(Part, a, i) = ocl2c_##name part_arguments); \
+        return a; \
     } \
     OCL2C_INLINE ocl2c_##name##_part ocl2c_##name part_parameters
 
