@@ -108,6 +108,12 @@ def test_a_condition_keeps_the_sources_name(shop, type_name, condition, options)
     assert any(re.fullmatch(r"fits(_0)?", name) for name in names), names
 
 
+def test_names_do_not_grow_along_a_chain_of_conditions(shop):
+    chain = " && ".join(f"a[x + {k}] > y" for k in range(60))
+    names = declared_conditions(shop, f"if ({chain}) f[x] = t;", "--scalar")
+    assert names and max(map(len, names)) < 20
+
+
 def test_the_sources_names_come_first(shop):
     body = """size_t i = get_global_id(0);
         a[i] = x == 0 ? y : width;
@@ -124,7 +130,8 @@ def test_made_up_names_clash_with_nothing(shop):
     kernel void k(global int *a, int ocl2c, int _, int LANES) {
         int i = a[get_global_id(0)];
         if (i == 0 || i > 9) a[get_global_id(0)] += i == 0 ? i_is_zero[_ & 1] : 1;
-        a[get_global_id(0)] += (ocl2c + i) * (ocl2c + i) + (_ - i) * (_ - i) + (LANES ^ i) * (LANES ^ i) + (2 - i) * (2 - i);
+        a[get_global_id(0)] += (ocl2c + i) * (ocl2c + i) + (_ - i) * (_ - i)
+            + (LANES ^ i) * (LANES ^ i) + (2 - i) * (2 - i);
     }"""
     body = "static int a[20]; assert(!k_launch(ocl2c_range_1d(20), a, 2, 1, 3) && a[19] == 4 + 4 + 1 + 9 + 4);"
     build_and_run(shop, source, body)

@@ -141,13 +141,24 @@ static Meaning mixture(const Writer *writer, const Node *first, const Node *seco
     return mixed;
 }
 
+/* A flag whose name was made up lends its subject, so that names do not grow along a chain of flags. */
+static Meaning flag_meaning(const Writer *writer, const Variable *flag, bool is_negated)
+{
+    const VariableLayout *layout = &writer->layout.variables[flag->id];
+    Meaning meaning = plain(writer, layout->name ? layout->name : "test", is_negated);
+    if (!flag->name) {
+        const Meaning *first = layout->first_value ? writer->layout.nodes[layout->first_value->id].meanings[0] : NULL;
+        meaning.subjects[0] = first ? first->subjects[0] : "flag";
+    }
+    return meaning;
+}
+
 static Meaning find_meaning(const Writer *writer, const Node *node, bool is_negated)
 {
-    const char *name = node->op == OP_GET    ? writer->layout.variables[node->variable->id].name
-                       : node->op == OP_CALL ? describe_value(writer, node)
-                                             : node->name;
-    if (name)
-        return plain(writer, name, is_negated);
+    if (node->op == OP_GET)
+        return flag_meaning(writer, node->variable, is_negated);
+    if (node->name || node->op == OP_CALL)
+        return plain(writer, describe_value(writer, node), is_negated);
     if (has_trait(node, COMPARES))
         return comparison(writer, node, is_negated);
     if (narrows_active_lanes(writer, node))
@@ -193,8 +204,6 @@ const char *flag_name(const Writer *writer, const Node *first_value, const Node 
 {
     /* A masked assignment chooses between the new value and the old. */
     const Node *last = last_value->op == OP_SELECT ? last_value->operands[1] : last_value;
-    if (first_value == last_value || !isnan(number_in(first_value)))
-        return meaning_of(writer, last, false).name;
-    return isnan(number_in(last)) ? mixture(writer, first_value, last, false).name
-                                  : meaning_of(writer, first_value, false).name;
+    const Node *first = isnan(number_in(first_value)) ? first_value : last;
+    return mixture(writer, first, isnan(number_in(last)) ? last : first, false).name;
 }
