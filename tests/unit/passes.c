@@ -1,5 +1,6 @@
 /* Properties of the IR's analyses and rewrites, on functions built by hand and at random. */
 #include "passes/passes.h"
+#include "analysis/index.h"
 #include "analysis/range.h"
 #include "analysis/strides.h"
 #include "ir/constant.h"
@@ -82,8 +83,29 @@ static void build_expression(Bench *bench)
               build_convert(&bench->builder, U64, values.items[values.count - 1]));
 }
 
-/* Runs straight-line code, and checks each value against its range. Fails on a division by zero, which may give
- * anything. */
+static __int128 as_number(const Node *constant)
+{
+    return is_signed(constant->type) ? (int64_t)constant->bits : (__int128)constant->bits;
+}
+
+static __int128 evaluate_index(Index index, Node *const *values)
+{
+    __int128 sum = index.constant;
+    for (int i = 0; i < index.count; i++)
+        sum += index.terms[i].factor * as_number(values[index.terms[i].value->id]);
+    return sum;
+}
+
+static void check_index_forms(const Function *function, Node *node, Node *const *values)
+{
+    Index exact = exact_index(function, node), modular = modular_index(function, node, scalar_bytes(node->type));
+    ck_assert(!exact.is_valid || evaluate_index(exact, values) == as_number(values[node->id]));
+    ck_assert(!modular.is_valid ||
+              wrap_bits(node->type, (uint64_t)evaluate_index(modular, values)) == values[node->id]->bits);
+}
+
+/* Runs straight-line code, and checks each value against its range and its forms as an index. Fails on a division by
+ * zero, which may give anything. */
 static bool evaluate(Bench *bench, const uint64_t *inputs, uint64_t *result)
 {
     Function *function = &bench->function;
@@ -104,11 +126,13 @@ static bool evaluate(Bench *bench, const uint64_t *inputs, uint64_t *result)
         values[node->id] = build_pure(&bench->builder, node->op, node->type, node->operand_count, operands);
         Range range = range_of(function, node);
         ck_assert((int64_t)values[node->id]->bits >= range.low && (int64_t)values[node->id]->bits <= range.high);
+        if (is_integer(node->type))
+            check_index_forms(function, node, values);
     }
     return true;
 }
 
-START_TEST(rewrites_keep_values_and_ranges_hold_them)
+START_TEST(rewrites_keep_values_and_analyses_describe_them)
 {
     int compared = 0, removed = 0;
     for (int seed = 0; seed < EXPRESSIONS; seed++) {
@@ -189,12 +213,34 @@ START_TEST(an_index_that_may_wrap_is_guarded)
 }
 END_TEST
 
+/* a[(k * n + 3) * 2 + k] and a[k * 5 - n], over k */
+START_TEST(an_address_has_a_stride_over_a_counter)
+{
+    Bench bench;
+    start(&bench, 0);
+    Builder *builder = &bench.builder;
+    Node *pointer = build_parameter(builder, POINTER, NULL), *n = build_parameter(builder, U32, NULL);
+    Node *k = build_get(builder, add_variable(builder->arena, &bench.function, "k", U32));
+    Node *row = build_binary(builder, OP_ADD, build_binary(builder, OP_MUL, k, n), build_integer(builder, U32, 3));
+    Node *far = build_binary(builder, OP_ADD, build_binary(builder, OP_SHL, row, build_integer(builder, U32, 1)), k);
+    Node *near = build_binary(builder, OP_SUB, build_binary(builder, OP_MUL, k, build_integer(builder, U32, 5)), n);
+
+    Stride stride = stride_over(&bench.function, build_offset(builder, pointer, far, 4), k);
+    ck_assert(stride.pattern == LINEAR && stride.is_symbolic && stride.pitch == n);
+    ck_assert(has_step(stride_over(&bench.function, build_offset(builder, pointer, near, 4), k), 20));
+    ck_assert_int_eq(stride_over(&bench.function, build_binary(builder, OP_MUL, k, k), k).pattern, VARYING);
+    ck_assert_int_eq(stride_over(&bench.function, n, k).pattern, UNIFORM);
+    arena_free(builder->arena);
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("passes");
     tcase_set_timeout(tests, 120);
-    tcase_add_test(tests, rewrites_keep_values_and_ranges_hold_them);
+    tcase_add_test(tests, rewrites_keep_values_and_analyses_describe_them);
     tcase_add_test(tests, a_counter_varies_only_if_it_outlives_a_divergent_loop);
     tcase_add_test(tests, an_index_that_may_wrap_is_guarded);
+    tcase_add_test(tests, an_address_has_a_stride_over_a_counter);
     return run_suite("passes", tests);
 }

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from workshop import CLANG
+from workshop import CLANG, SAXPY
 
 MATRIX_PRODUCT = "float s = 0; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x]; c[y * n + x] = s;"
 CLAMPED = "c[x] = a[clamp(x - n, 0, 99)];"
@@ -22,21 +22,21 @@ GAINS = {
     ),
     "bounds": ("if (x >= n || y < 2) return; c[y * n + x] = 1;", r"i64_min\(local_size_x, .*n - group_first_x"),
     "hoist": ("c[x] = a[x] * exp(n * 0.5f);", r"\A(?!.*for \(.*exp_f32).*exp_f32"),
-    "registers": ("for (int j = 0; j < n; j++) c[x] += a[j];", r"c_held"),
-    "late-stores": ("a[x] += b[x]; c[x] += b[x + 1]; counts[x]++;", r"\A(?!.*v_store\(&a.*v_load\(&c).*_disjoint"),
-    "searches": ("int j = 0; while (j < n && a[x + j] != b[j]) j++; c[x] = j;", r"f32v_load_masked.*j_now"),
+    "scalar-promotion": ("for (int j = 0; j < n; j++) c[x] += a[j];", r"c_held"),
+    "sink-stores": ("a[x] += b[x]; c[x] += b[x + 1]; counts[x]++;", r"\A(?!.*v_store\(&a.*v_load\(&c).*_disjoint"),
+    "uniform-counters": ("int j = 0; while (j < n && a[x + j] != b[j]) j++; c[x] = j;", r"f32v_load_masked.*j_now"),
     "small-buffers": (
         "for (uint j = 0; j < n; j++) c[x] *= a[j * n + x];",
         r"\A(?!.*if \(OCL2C_LIKELY[^}]*v_load\().*v_load\(&a",
     ),
     "interchange": (MATRIX_PRODUCT, r"b_panel\["),
-    "rebase": (
+    "induction-variables": (
         "local float t[64]; global float *p = a + x;"
         "for (int j = 0; j < n; j++, p += n) { t[get_local_id(0)] = *p; barrier(1); c[x] += t[j]; barrier(1); }",
         r"\A(?!.*gather).*p_distance",
     ),
     "row-walks": ("float s = 0; for (int j = 0; j < n; j++) s += a[x * n + j] * b[j]; c[x] = s;", r"load_strided4"),
-    "words": ("pixels[x] = pixels[x].wzyx;", r"u32v_load\("),
+    "coalesce-bytes": ("pixels[x] = pixels[x].wzyx;", r"u32v_load\("),
     "narrow": ("bytes[x] = (bytes[x] + bytes[x + n]) / 2;", r"\A(?!.*i32v).*u16v"),
     "prefetch": (
         "c[(get_group_id(0) * 16 + get_local_id(1)) * n + get_local_id(0)] = a[y * n + x];",
@@ -54,10 +54,10 @@ GAINS = {
     ),
     "vectors": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"f32v s_3"),
     "rows": (MATRIX_PRODUCT, r"local_y \+= 4"),
-    "runs": ("vstore4(vload4(x, a).wzyx, x, c);", r"store_strided4"),
+    "bundle-accesses": ("vstore4(vload4(x, a).wzyx, x, c);", r"store_strided4"),
     "contiguity-tests": (CLAMPED, r"f32v_load\(&a"),
-    "bets": ("if (x == 0 || x == n) return; c[x] = a[x];", r"OCL2C_LIKELY.*f32v_load\(&a"),
-    "step-back": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"local_x = last_gang"),
+    "hoist-guards": ("if (x == 0 || x == n) return; c[x] = a[x];", r"OCL2C_LIKELY.*f32v_load\(&a"),
+    "overlap-tails": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"local_x = last_gang"),
     "joint-atomics": ("c[atomic_inc(counts)] = a[x];", r"prefix_sum"),
 }
 
@@ -75,6 +75,30 @@ def test_an_optimisation_shows_unless_disabled(shop, name):
     body, pattern = GAINS[name]
     assert re.search(pattern, fastest_version(shop, body), re.S)
     assert not re.search(pattern, fastest_version(shop, body, f"--disable={name}"), re.S)
+
+
+RELEASED_NAMES = {
+    "bets": "hoist-guards",
+    "late-stores": "sink-stores",
+    "rebase": "induction-variables",
+    "registers": "scalar-promotion",
+    "runs": "bundle-accesses",
+    "searches": "uniform-counters",
+    "step-back": "overlap-tails",
+    "words": "coalesce-bytes",
+}
+
+
+@pytest.mark.parametrize("name", RELEASED_NAMES)
+def test_a_released_name_still_disables_its_optimisation(shop, name):
+    body, pattern = GAINS[RELEASED_NAMES[name]]
+    assert not re.search(pattern, fastest_version(shop, body, f"--disable={name}"), re.S)
+
+
+@pytest.mark.parametrize("name", ["late-stores", "rebase", "registers", "searches", "small-buffers", "words"])
+def test_a_released_name_still_dumps_the_ir(shop, name):
+    shop.write("k.cl", SAXPY)
+    assert "kernel saxpy(" in shop.attempt("ocl2c", f"--dump-after={name}", "k.cl", "-o", "k.c").stderr
 
 
 # A kernel's body in a common idiom, and a pattern that its fastest version has.
@@ -106,6 +130,16 @@ IDIOMS = {
     "uneven columns under a long counter": (
         "float s = 0; for (long j = 0; j < counts[x]; j++) s += a[j * n + x] * b[counts[j * n + x]]; c[x] = s;",
         r"f32v_load_masked",
+    ),
+    "three channels of a pixel": ("c[x] = pixels[x].x + pixels[x].y * pixels[x].z;", r"u32v_load_trimmed\("),
+    "a queue of work": (
+        "for (int j; (j = atomic_inc(counts)) < n;) { float s = j; while (s < 1e9f) s = s * s + 2; c[j] = s; }",
+        r"f32v_mul_add",
+    ),
+    "a reduction through volatile memory": (
+        "volatile local float t[64]; int l = get_local_id(0); t[l] = a[x];"
+        "for (int s = n; s > 0; s >>= 1) { barrier(1); if (l < s) t[l] += t[l + s]; } c[x] = t[0];",
+        r"f32v_load\(&a",
     ),
     "settings in a buffer": ("c[x] = a[x] * exp(b[0]);", r"\A(?!.*for \(.*exp_f32).*exp_f32"),
 }

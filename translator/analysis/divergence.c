@@ -95,12 +95,6 @@ static void visit(Solver *solver, const Node *node)
     }
 }
 
-static bool holds_wait(const Node *construct)
-{
-    return construct->waits || (construct->body && first_wait(construct->body)) ||
-           (construct->otherwise && first_wait(construct->otherwise));
-}
-
 /* From a wait to the next barrier, work-items take turns. Each may find memory changed by the one before, and no branch
  * may run once for the group, as that would stop a work-item before it has released the next. */
 static void mark_turns(Solver *solver, const Block *block, bool takes_turns)

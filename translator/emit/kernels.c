@@ -242,15 +242,10 @@ static void write_versions(Writer *writer, const Function *kernel, const Target 
 {
     for (int i = 0; i < kernel->versions.count; i++) {
         const Function *version = kernel->versions.items[i];
-        const unsigned about_ids = OCL2C_ASSUMES_SMALL_IDS | OCL2C_ASSUMES_FEW_GROUPS;
-        bool is_fallback = kernel->versions.items[0]->assumptions & about_ids && !version->assumptions;
+        bool is_fallback = version->is_fallback;
         if (is_fallback && *target->suffix)
             continue;
-        const char *kind = is_fallback                                          ? "any_range"
-                           : version->assumptions & OCL2C_ASSUMES_SMALL_BUFFERS ? "small_buffers"
-                           : version->assumptions & OCL2C_ASSUMES_DISJOINT      ? "disjoint"
-                                                                                : "group";
-        write_function(writer, version, format(writer, "%s_%s", kernel->name, kind), is_fallback);
+        write_function(writer, version, format(writer, "%s_%s", kernel->name, version->version_name), is_fallback);
         const char *row = version_row(writer, version, target);
         *rows = format(writer, *target->suffix ? "%s#ifdef __x86_64__\n%s#endif\n" : "%s%s", *rows ? *rows : "", row);
     }

@@ -195,6 +195,11 @@ const Node *first_wait(const Block *block)
     return NULL;
 }
 
+bool holds_wait(const Node *node)
+{
+    return node->waits || (node->body && first_wait(node->body)) || (node->otherwise && first_wait(node->otherwise));
+}
+
 bool needs_kernel(const Function *function)
 {
     for (int i = 0; i < function->objects.count; i++)

@@ -33,6 +33,8 @@ int count_nodes(const Block *block);
 bool contains_op(const Block *block, Op op);
 /* The first node, at any depth, that may wait for another work-item; or NULL. */
 const Node *first_wait(const Block *block);
+/* Whether it waits, or some node in it does. */
+bool holds_wait(const Node *node);
 /* Whether a function has an id, a barrier or local memory, which only a kernel can give a meaning. */
 bool needs_kernel(const Function *function);
 bool ends_in_break(const Block *block);

@@ -236,6 +236,7 @@ struct Function {
     /* Of a kernel's version, for its ocl2c_version. */
     const char *version_name;
     unsigned assumptions;
+    bool is_fallback; /* for ranges so large that hardly any launch needs it */
     Dimensions swept; /* by its regions; work-items that differ only along others do exactly the same */
     bool sees_groups;
     bool has_inner_vectors; /* the C compiler should try to vectorise its loops */

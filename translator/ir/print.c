@@ -9,6 +9,9 @@ static const char *const space_names[] = {
     [SPACE_LOCAL] = "local",     [SPACE_GENERIC] = "generic",
 };
 
+static const char *const storage_names[] = {
+    [STORAGE_STACK] = "", [STORAGE_GANG] = " for each lane", [STORAGE_ITEM] = " for each work-item"};
+
 const char *const query_names[QUERY_COUNT] = {
     [QUERY_GLOBAL_ID] = "global_id",
     [QUERY_LOCAL_ID] = "local_id",
@@ -55,6 +58,26 @@ static void print_value(const Node *node, FILE *out)
         fprintf(out, is_signed(node->type) ? "%" PRId64 ":%s" : "%" PRIu64 ":%s", node->bits, scalar_name(node->type));
 }
 
+static void print_gang(Gang gang, FILE *out)
+{
+    if (gang.width.lane_bytes)
+        fprintf(out, " [%d x %d vectors of %d-bit lanes]", gang.rows, gang.vectors, 8 * gang.width.lane_bytes);
+    else if (gang.vectors)
+        fputs(" [scalar]", out);
+}
+
+static void print_vector_access(const Node *node, FILE *out)
+{
+    static const char *const names[] = {
+        [ACCESS_CONTIGUOUS] = "contiguous", [ACCESS_BLENDED] = "blended", [ACCESS_FIRST] = "first",
+        [ACCESS_TRIMMED] = "trimmed",       [ACCESS_STRIDED] = "strided", [ACCESS_INDEXED] = "indexed",
+        [ACCESS_INDEXED64] = "indexed64",
+    };
+    fprintf(out, " %s%s", names[node->access], node->is_masked ? " masked" : "");
+    if (node->fields > 1)
+        fprintf(out, " x%d", node->fields);
+}
+
 /* What the node refers to besides its operands. */
 static void print_subject(const Node *node, FILE *out)
 {
@@ -72,6 +95,10 @@ static void print_subject(const Node *node, FILE *out)
     case OP_LOOP:
     case OP_BLOCK:
     case OP_LABEL: fprintf(out, " #%d", node->id); break;
+    case OP_REGION: print_gang(node->gang, out); break;
+    case OP_VECTOR_LOAD:
+    case OP_VECTOR_STORE: print_vector_access(node, out); break;
+    case OP_FIELD: fprintf(out, " %d of", node->index); break;
     case OP_ATOMIC: fprintf(out, " %s %s", atomic_names[node->atomic], space_names[node->space]); break;
     case OP_LOAD:
     case OP_STORE: fprintf(out, "%s %s", node->is_volatile ? " volatile" : "", space_names[node->space]); break;
@@ -88,6 +115,9 @@ static void print_node(const Node *node, int depth, FILE *out)
         fprintf(out, "%%%d:%s%s = ", node->id, scalar_name(node->type), node->width.lane_bytes ? "v" : "");
     fputs(op_info[node->op].name, out);
     print_subject(node, out);
+    fputs(node->waits ? " waits" : "", out);
+    if (node->is_in_word)
+        fprintf(out, " [byte %d of a word]", node->index);
     for (int i = 0; i < node->operand_count; i++) {
         fputs(i ? ", " : " ", out);
         print_value(node->operands[i], out);
@@ -113,22 +143,34 @@ static void print_block(const Block *block, int depth, FILE *out)
     fprintf(out, "%*s}", 2 * depth, "");
 }
 
+static const char *use_of(const Function *function, int index)
+{
+    if (!function->is_kernel || index >= function->signature.count)
+        return "";
+    const KernelParameter *parameter = &function->signature.items[index];
+    return parameter->is_written ? parameter->is_read ? " [read, written]" : " [written]"
+           : parameter->is_read  ? " [read]"
+                                 : "";
+}
+
 void print_function(const Function *function, FILE *out)
 {
     fprintf(out, "%s %s(", function->is_kernel ? "kernel" : "function", function->name);
     for (int i = 0; i < function->parameters.count; i++) {
         const Node *parameter = function->parameters.items[i];
-        fprintf(out, "%s%%%d:%s %s", i ? ", " : "", parameter->id, scalar_name(parameter->type),
-                or_empty(parameter->name));
+        fprintf(out, "%s%%%d:%s %s%s", i ? ", " : "", parameter->id, scalar_name(parameter->type),
+                or_empty(parameter->name), use_of(function, i));
     }
     fputc(')', out);
+    if (function->version_name)
+        fprintf(out, " version %s, lanes along %d", function->version_name, function->lane_dimension);
     if (function->result)
         fprintf(out, " -> $%s.%d", or_empty(function->result->name), function->result->id);
     for (int i = 0; i < function->objects.count; i++) {
         const Object *object = function->objects.items[i];
         if (object)
-            fprintf(out, "\n  %s @%s.%d: %" PRId64 " bytes", space_names[object->space], or_empty(object->name),
-                    object->id, object->type->bytes);
+            fprintf(out, "\n  %s @%s.%d: %" PRId64 " bytes%s", space_names[object->space], or_empty(object->name),
+                    object->id, object->type->bytes, storage_names[object->storage]);
     }
     print_block(&function->body, 0, out);
     fputs("\n\n", out);

@@ -120,14 +120,30 @@ static bool runs_once(const Splitter *splitter, const Node *node)
     return can_speculate(node) && !varies(divergence, node);
 }
 
-/* Puts a region round the nodes from `first` up to `end`, less those at either edge that can run once for all. */
-static void enclose(Splitter *splitter, Block *block, Node *first, Node *end)
+static Node *first_for_each_item(const Splitter *splitter, Node *first, const Node *end)
 {
     while (first != end && runs_once(splitter, first))
         first = first->next;
+    return first;
+}
+
+static bool any_waits(const Splitter *splitter, const Node *first, const Node *end)
+{
+    for (; first != end && splitter->cut.work->function->waits; first = first->next)
+        if (holds_wait(first))
+            return true;
+    return false;
+}
+
+/* Puts a region round the nodes from `first` up to `end`, less those at either edge that can run once for all. */
+static void enclose(Splitter *splitter, Block *block, Node *first, Node *end)
+{
+    first = first_for_each_item(splitter, first, end);
     if (first == end)
         return;
-    while (runs_once(splitter, end ? end->previous : block->last))
+    /* What split_block() moved here may have users outside the block, which only a region's values can reach. */
+    for (bool trims = !any_waits(splitter, first, end);
+         trims && runs_once(splitter, end ? end->previous : block->last);)
         end = end ? end->previous : block->last;
     Builder inside = add_region(splitter, block, first, first->location);
     move_nodes(first, end, inside.block, NULL);
@@ -139,7 +155,11 @@ static void split_block(Splitter *splitter, Block *block)
     FOR_EACH_NODE (node, block) {
         if (!splitter->is_spine[node->id])
             continue;
-        enclose(splitter, block, first, node);
+        if (node->op == OP_BLOCK &&
+            any_waits(splitter, first, node)) /* a cut here would part a lock from its release */
+            move_nodes(first_for_each_item(splitter, first, node), node, node->body, node->body->first);
+        else
+            enclose(splitter, block, first, node);
         first = node->next;
         if (node->body)
             split_block(splitter, node->body);

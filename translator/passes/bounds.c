@@ -56,6 +56,7 @@ static void restrict_region(Builder *builder, Node *region, int dimension, int64
     Node *reach = factor < 0 ? build_exact(builder, OP_ADD, rest, size)
                              : build_exact(builder, OP_SUB, build_integer(builder, I64, factor - 1), rest);
     *bound = build_binary(builder, factor < 0 ? OP_MAX : OP_MIN, *bound, build_binary(builder, OP_DIV, reach, size));
+    inherit_name(*bound, arena_format(builder->arena, "%s_%c", factor < 0 ? "start" : "end", "xyz"[dimension]));
 }
 
 /* Takes the one id out of an index whose other terms hold for the whole region. */

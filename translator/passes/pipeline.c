@@ -212,6 +212,7 @@ static Work start_version(const Work *work, Version version)
     own.function = copy_function(work->module, work->function);
     own.function->version_name = version.name;
     own.function->assumptions = version.assumptions;
+    own.function->is_fallback = version.is_fallback;
     own.is_scalar = version.is_scalar;
     clean_up(&own); /* with the ranges that it now assumes */
     run_passes(&own, opening_passes, COUNT_OF(opening_passes));
@@ -222,7 +223,7 @@ Work start_trial(const Work *work, unsigned assumptions)
 {
     Work trial = *work;
     trial.is_trial = true;
-    return start_version(&trial, (Version){"trial", assumptions, false});
+    return start_version(&trial, (Version){.name = "trial", .assumptions = assumptions});
 }
 
 static void compile_versions(const Work *work)

@@ -97,17 +97,18 @@ Plan plan_versions(const Work *work, LaunchFacts launch)
 {
     const Options *options = &work->compilation->options;
     if (options->scalar || options->checked)
-        return (Plan){1, {{"group", launch.holds, true}}};
+        return (Plan){1, {{.name = "group", .assumptions = launch.holds, .is_scalar = true}}};
     unsigned open = ~(launch.holds | launch.fails);
     unsigned usual = launch.holds | (useful_limits_on_ids(work->function) & open);
     unsigned more = useful_facts_on_buffers(work, usual, open);
     Plan plan = {0};
     if (more & OCL2C_ASSUMES_SMALL_BUFFERS)
-        plan.versions[plan.count++] = (Version){"small_buffers", usual | more, false};
+        plan.versions[plan.count++] = (Version){.name = "small_buffers", .assumptions = usual | more};
     if (more & OCL2C_ASSUMES_DISJOINT)
-        plan.versions[plan.count++] = (Version){"disjoint", usual | OCL2C_ASSUMES_DISJOINT, false};
-    plan.versions[plan.count++] = (Version){"group", usual, false};
+        plan.versions[plan.count++] = (Version){.name = "disjoint", .assumptions = usual | OCL2C_ASSUMES_DISJOINT};
+    plan.versions[plan.count++] = (Version){.name = "group", .assumptions = usual};
     if (usual != launch.holds)
-        plan.versions[plan.count++] = (Version){"any_range", launch.holds, true};
+        plan.versions[plan.count++] =
+            (Version){.name = "any_range", .assumptions = launch.holds, .is_scalar = true, .is_fallback = true};
     return plan;
 }

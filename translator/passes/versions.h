@@ -10,6 +10,7 @@ typedef struct Version {
     const char *name; /* ends that of its C function */
     unsigned assumptions;
     bool is_scalar; /* it runs one work-item at a time */
+    bool is_fallback;
 } Version;
 
 /* In the order to try them. The last assumes only what is known of the launch. */

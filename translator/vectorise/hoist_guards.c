@@ -139,6 +139,7 @@ void test_hoisted_guards(Vectoriser *vectoriser, Node *gang)
         if (is_new)
             gang->operands[0] = build_binary(&builder, OP_AND, gang->operands[0], holds);
     }
+    inherit_name(gang->operands[0], "gang_is_plain");
     for (int i = 0; i < copied.count; i++)
         copied.items[i]->copy = NULL;
 }

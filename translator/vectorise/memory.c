@@ -208,10 +208,13 @@ static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row
     const Bundle *bundle = &transfer->bundle;
     int fields = bundle->leader->op == OP_LOAD ? bundle->length : 0, count = vectoriser->gang.vectors * fields;
     Variable *results[MOST_VECTORS * LONGEST_BUNDLE];
-    for (int i = 0; i < count; i++)
-        results[i] = add_vector_variable(
-            vectoriser, bundle->members[i % fields]->name ? bundle->members[i % fields]->name : "loaded",
-            transfer->type);
+    const Node *root = root_of(bundle->leader->operands[0]);
+    const char *source = root->op == OP_ADDRESS ? root->object->name : root->name;
+    const char *name = source ? arena_format(vectoriser->work->arena, "%s_value", source) : "loaded";
+    for (int i = 0; i < count; i++) {
+        const Node *member = bundle->members[i % fields];
+        results[i] = add_vector_variable(vectoriser, member->name ? member->name : name, transfer->type);
+    }
     Builder outside = vectoriser->builder;
     Node *branch = build_if(&outside, guard);
     branch->is_likely = true;

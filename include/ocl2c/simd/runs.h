@@ -109,7 +109,10 @@
     else if (first > 0) \
         block = (Block)(OCL2C_AT(Quads, start - (unwanted)) >> (int)(8 * (unwanted))); \
     else \
-        block = (Block)(Words){*(const u64 *)start, *(const u64 *)(start + 8 - (unwanted)) >> 8 * (unwanted)}
+        block = (Block)(Words) \
+        { \
+            *(const u64 *)start, *(const u64 *)(start + 8 - (unwanted)) >> 8 * (unwanted) \
+        }
 
 /* Contiguous words, less the last few bytes of the last: memory may end before those. */
 #define OCL2C_VECTOR_load_trimmed(name, T, V, v) \

@@ -1,0 +1,1 @@
+ocl2c_add_pytest(passes test_passes.py)
