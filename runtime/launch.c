@@ -73,10 +73,29 @@ static ocl2c_status ocl2c_plan_job(ocl2c_job *job, const ocl2c_range *range)
         ocl2c_shape_groups(job);
     job->group.disjoint = range->disjoint || ocl2c_arguments_are_disjoint(job);
     job->version = ocl2c_choose_version(job, range);
-    job->threads = ocl2c_choose_threads(job, range->threads);
+    ocl2c_choose_threads(job, range->threads);
     if (!sees_groups)
         ocl2c_shape_groups(job);
     return ocl2c_measure_scratch(job);
+}
+
+static ocl2c_status ocl2c_plan_and_run(ocl2c_job *job, const ocl2c_range *range)
+{
+    ocl2c_status status = ocl2c_take_range(job, range);
+    if (status != OCL2C_SUCCESS || job->item_count == 0)
+        return status;
+    status = ocl2c_plan_job(job, range);
+    if (status != OCL2C_SUCCESS)
+        return status;
+
+    ocl2c_worker caller;
+    if (!ocl2c_prepare_worker(job, &caller))
+        return ocl2c_fail(job, OCL2C_OUT_OF_MEMORY, "the system refused %zu bytes of local and private memory",
+                          job->group.local_bytes + job->group.private_bytes);
+    ocl2c_run_job(job, &caller);
+    if (job->kernel->flags & OCL2C_KERNEL_PRINTS)
+        fflush(stdout);
+    return ocl2c_has_failed(job) ? OCL2C_CHECK_FAILED : OCL2C_SUCCESS;
 }
 
 OCL2C_API ocl2c_status ocl2c_launch(const ocl2c_kernel *kernel, const ocl2c_range *range,
@@ -86,19 +105,9 @@ OCL2C_API ocl2c_status ocl2c_launch(const ocl2c_kernel *kernel, const ocl2c_rang
     job.group.report = ocl2c_report;
     job.group.launch = &job;
 
-    ocl2c_status status = ocl2c_take_range(&job, range);
-    if (status != OCL2C_SUCCESS || job.item_count == 0)
-        return status;
-    status = ocl2c_plan_job(&job, range);
-    if (status != OCL2C_SUCCESS)
-        return status;
-
-    ocl2c_worker caller;
-    if (!ocl2c_prepare_worker(&job, &caller))
-        return ocl2c_fail(&job, OCL2C_OUT_OF_MEMORY, "the system refused %zu bytes of local and private memory",
-                          job.group.local_bytes + job.group.private_bytes);
-    ocl2c_run_job(&job, &caller);
-    if (kernel->flags & OCL2C_KERNEL_PRINTS)
-        fflush(stdout);
-    return atomic_load(&job.failed) ? OCL2C_CHECK_FAILED : OCL2C_SUCCESS;
+    /* Around the planning too: libomp computes with floats when it is first asked anything. */
+    ocl2c_environment callers = ocl2c_enter_kernel_environment(kernel);
+    ocl2c_status status = ocl2c_plan_and_run(&job, range);
+    ocl2c_restore_environment(&callers);
+    return status;
 }

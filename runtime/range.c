@@ -6,6 +6,7 @@ enum {
     OCL2C_MAX_BOX_ITEMS = 1 << 24,
     OCL2C_BOXES_PER_THREAD = 32,
     OCL2C_TILES_PER_THREAD = 8,
+    OCL2C_LEAST_BOXES_PER_THREAD = 4, /* in case the estimate of the work is wrong */
 };
 
 static ocl2c_status ocl2c_take_global_size(ocl2c_job *job, const ocl2c_range *range)
@@ -98,12 +99,14 @@ static size_t ocl2c_good_divisor(size_t size, size_t limit)
 }
 
 /* The kernel sees this choice, so it depends on neither the machine nor the number of threads. */
-static void ocl2c_choose_local_size(ocl2c_group *group)
+static void ocl2c_choose_local_size(ocl2c_group *group, bool keeps_order)
 {
     size_t room = OCL2C_CHOSEN_GROUP_ITEMS;
     for (int d = 0; d < 3; d++) {
         group->enqueued_size[d] = ocl2c_good_divisor(group->global_size[d], room);
-        room /= group->enqueued_size[d];
+        /* A group with parts of two rows would run the second before the rest of the first. */
+        bool is_cut = group->enqueued_size[d] < group->global_size[d];
+        room = keeps_order && is_cut ? 1 : room / group->enqueued_size[d];
     }
 }
 
@@ -138,7 +141,10 @@ static void ocl2c_choose_box(ocl2c_job *job)
     size_t most_items = version->item_bytes && !version->tile[0] ? OCL2C_CHOSEN_GROUP_ITEMS : OCL2C_MAX_BOX_ITEMS;
     ocl2c_shrink_box(size, version->gang, ocl2c_divide_up(ocl2c_volume(size), most_items));
     if (job->threads > 1) {
-        size_t wanted = (size_t)job->threads * (version->tile[0] ? OCL2C_TILES_PER_THREAD : OCL2C_BOXES_PER_THREAD);
+        size_t threads = (size_t)job->threads;
+        size_t each = ocl2c_smaller(job->worthwhile_claims / threads,
+                                    version->tile[0] ? OCL2C_TILES_PER_THREAD : OCL2C_BOXES_PER_THREAD);
+        size_t wanted = threads * (each > OCL2C_LEAST_BOXES_PER_THREAD ? each : OCL2C_LEAST_BOXES_PER_THREAD);
         ocl2c_shrink_box(size, version->gang, ocl2c_divide_up(wanted, ocl2c_count_groups(group)));
     }
 }
@@ -148,6 +154,6 @@ OCL2C_API void ocl2c_shape_groups(ocl2c_job *job)
     if (!(job->kernel->flags & OCL2C_KERNEL_SEES_GROUPS))
         ocl2c_choose_box(job);
     else if (job->group.enqueued_size[0] == 0)
-        ocl2c_choose_local_size(&job->group);
+        ocl2c_choose_local_size(&job->group, job->kernel->flags & OCL2C_KERNEL_WAITS);
     job->group_count = ocl2c_count_groups(&job->group);
 }

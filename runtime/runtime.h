@@ -2,6 +2,11 @@
 #ifndef OCL2C_RUNTIME_H
 #define OCL2C_RUNTIME_H
 
+/* POSIX's clocks and signal masks, under -std=c11 too. */
+#ifndef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE 1
+#endif
+
 #include <ocl2c/kernel.h>
 
 #include <stdatomic.h>
@@ -22,6 +27,7 @@ typedef struct ocl2c_job {
     ocl2c_group group; /* the fields that all its groups share */
     size_t item_count, group_count;
     int threads;
+    size_t worthwhile_claims; /* into how many pieces its work may be cut before cutting costs more than it gains */
     atomic_bool failed;
     char *error; /* the launching thread's message */
 } ocl2c_job;
@@ -31,6 +37,31 @@ typedef struct ocl2c_worker {
     ocl2c_group group;
     const ocl2c_argument *arguments;
 } ocl2c_worker;
+
+#if defined(__x86_64__)
+typedef struct ocl2c_float_state {
+    uint32_t mxcsr;
+    uint32_t x87; /* its control word, and above that its status word */
+} ocl2c_float_state;
+#elif defined(__aarch64__)
+typedef struct ocl2c_float_state {
+    uint64_t fpcr, fpsr;
+} ocl2c_float_state;
+#else
+#include <fenv.h>
+typedef fenv_t ocl2c_float_state;
+#endif
+
+/* The state of a thread that a kernel could depend on or change. */
+typedef struct ocl2c_environment {
+    ocl2c_float_state floats;
+    int error_number;
+} ocl2c_environment;
+
+static inline bool ocl2c_has_failed(const ocl2c_job *job)
+{
+    return atomic_load_explicit(&job->failed, memory_order_relaxed);
+}
 
 static inline size_t ocl2c_smaller(size_t a, size_t b)
 {
@@ -71,8 +102,15 @@ OCL2C_API ocl2c_image ocl2c_image_with_pitches(const ocl2c_image *image);
 OCL2C_API ocl2c_status ocl2c_measure_scratch(ocl2c_job *job);
 OCL2C_API bool ocl2c_prepare_worker(const ocl2c_job *job, ocl2c_worker *worker);
 
+/* environment.c */
+OCL2C_API ocl2c_environment ocl2c_enter_kernel_environment(const ocl2c_kernel *kernel);
+OCL2C_API void ocl2c_restore_environment(const ocl2c_environment *own);
+
+/* groups.c */
+OCL2C_API void ocl2c_run_groups(ocl2c_job *job, ocl2c_worker *worker, size_t begin, size_t end);
+
 /* threads.c */
-OCL2C_API int ocl2c_choose_threads(const ocl2c_job *job, int requested);
+OCL2C_API void ocl2c_choose_threads(ocl2c_job *job, int requested);
 OCL2C_API void ocl2c_run_job(ocl2c_job *job, ocl2c_worker *caller);
 
 #endif

@@ -92,6 +92,7 @@ enum {
     OCL2C_KERNEL_PRINTS = 4,
     OCL2C_KERNEL_CHECKED = 8,  /* needs the size of every buffer */
     OCL2C_KERNEL_FLUSHES = 16, /* runs with subnormal numbers read and written as zero */
+    OCL2C_KERNEL_WAITS = 32,   /* a work-item may wait for another; comes with OCL2C_KERNEL_SEES_GROUPS */
 };
 
 typedef struct ocl2c_kernel {

@@ -2,7 +2,7 @@
  *
  *     [written arrays...] = name(['kernel',] global_size, arguments... [, 'Option', value]...)
  */
-#include <ocl2c/kernel.h>
+#include "../pool.h"
 
 #include <math.h>
 #include <mex.h>
@@ -11,10 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 typedef struct ocl2c_mex_class {
     mxClassID id;
@@ -249,14 +245,6 @@ static ocl2c_range ocl2c_mex_range(const ocl2c_module *module, const ocl2c_kerne
     return range;
 }
 
-/* OpenMP's idle threads must end before `clear` unloads the library that they wait in. */
-static void ocl2c_mex_end_threads(void)
-{
-#ifdef _OPENMP
-    omp_pause_resource_all(omp_pause_soft);
-#endif
-}
-
 OCL2C_API void ocl2c_mex_call(const ocl2c_module *module, int output_count, mxArray **outputs, int input_count,
                               const mxArray **inputs)
 {
@@ -275,7 +263,9 @@ OCL2C_API void ocl2c_mex_call(const ocl2c_module *module, int output_count, mxAr
     if (output_count > written_count)
         ocl2c_mex_usage(module, "too many outputs");
 
-    mexAtExit(ocl2c_mex_end_threads);
+#ifdef _OPENMP
+    mexAtExit(ocl2c_end_pools); /* `clear` may unload OpenMP's library too */
+#endif
     if (ocl2c_launch(kernel, &range, arguments) != OCL2C_SUCCESS)
         mexErrMsgIdAndTxt("ocl2c:launch", "%s", ocl2c_last_error());
     for (int i = 0; i < written_count && (i < output_count || i == 0); i++)

@@ -11,6 +11,14 @@ typedef struct Support {
     const char *code, *runtime;
 } Support;
 
+/* The runtime comes after the C library's first header, too late to ask for POSIX itself. */
+static const char standalone_settings[] = "#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
+                                          "#ifndef _DEFAULT_SOURCE\n#define _DEFAULT_SOURCE 1\n#endif\n"
+                                          "#define OCL2C_API static\n";
+
+static const char shared_by_standalone_files[] = "#pragma weak ocl2c_error_buffer\n#pragma weak ocl2c_last_error\n"
+                                                 "#pragma weak ocl2c_run_on_pool\n#pragma weak ocl2c_end_pools\n";
+
 static const char *head_comment(Compilation *compilation)
 {
     return arena_format(&compilation->arena,
@@ -63,9 +71,8 @@ static Support gather_support(Compilation *compilation, const char *kernels)
     const char *runtime = copy_sources(compilation, &copied, "runtime");
     const char *gateway = compilation->options.mex ? copy_sources(compilation, &copied, "runtime/mex") : "";
     return (Support){
-        arena_format(arena, "#pragma GCC diagnostic ignored \"-Wunused-function\"\n#define OCL2C_API static\n%s%s",
-                     border, code),
-        arena_format(arena, "\n#pragma weak ocl2c_error_buffer\n#pragma weak ocl2c_last_error\n%s%s", runtime, gateway),
+        arena_format(arena, "%s%s%s", standalone_settings, border, code),
+        arena_format(arena, "\n%s%s%s", shared_by_standalone_files, runtime, gateway),
     };
 }
 

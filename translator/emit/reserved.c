@@ -45,7 +45,22 @@ static const char macros[] =
     "SIG_ATOMIC_MAX SIG_ATOMIC_MIN SIZE_MAX SSIZE_MAX TIMER_ABSTIME TIME_UTC TMP_MAX TTY_NAME_MAX UCHAR_MAX UINT_MAX "
     "ULLONG_MAX ULONG_MAX USHRT_MAX WCHAR_MAX WCHAR_MIN WCONTINUED WEXITED WINT_MAX WINT_MIN WNOHANG WNOWAIT WSTOPPED "
     "WUNTRACED XATTR_LIST_MAX XATTR_NAME_MAX XATTR_SIZE_MAX complex errno linux math_errhandling sched_priority "
-    "stderr stdin stdout unix ";
+    "stderr stdin stdout unix "
+    /* <signal.h> */
+    "BUS_ADRALN BUS_ADRERR BUS_MCEERR_AO BUS_MCEERR_AR BUS_OBJERR CLD_CONTINUED CLD_DUMPED CLD_EXITED CLD_KILLED "
+    "CLD_STOPPED CLD_TRAPPED FPE_CONDTRAP FPE_FLTDIV FPE_FLTINV FPE_FLTOVF FPE_FLTRES FPE_FLTSUB FPE_FLTUND "
+    "FPE_FLTUNK FPE_INTDIV FPE_INTOVF ILL_BADIADDR ILL_BADSTK ILL_COPROC ILL_ILLADR ILL_ILLOPC ILL_ILLOPN ILL_ILLTRP "
+    "ILL_PRVOPC ILL_PRVREG MINSIGSTKSZ NGREG NSIG POLL_ERR POLL_HUP POLL_IN POLL_MSG POLL_OUT POLL_PRI SA_INTERRUPT "
+    "SA_NOCLDSTOP SA_NOCLDWAIT SA_NODEFER SA_NOMASK SA_ONESHOT SA_ONSTACK SA_RESETHAND SA_RESTART SA_SIGINFO SA_STACK "
+    "SEGV_ACCADI SEGV_ACCERR SEGV_ADIDERR SEGV_ADIPERR SEGV_BNDERR SEGV_MAPERR SEGV_MTEAERR SEGV_MTESERR SEGV_PKUERR "
+    "SIGABRT SIGALRM SIGBUS SIGCHLD SIGCLD SIGCONT SIGEV_NONE SIGEV_SIGNAL SIGEV_THREAD SIGEV_THREAD_ID SIGFPE SIGHUP "
+    "SIGILL SIGINT SIGIO SIGIOT SIGKILL SIGPIPE SIGPOLL SIGPROF SIGPWR SIGQUIT SIGRTMAX SIGRTMIN SIGSEGV SIGSTKFLT "
+    "SIGSTKSZ SIGSTOP SIGSYS SIGTERM SIGTRAP SIGTSTP SIGTTIN SIGTTOU SIGURG SIGUSR1 SIGUSR2 SIGVTALRM SIGWINCH "
+    "SIGXCPU SIGXFSZ SIG_BLOCK SIG_DFL SIG_ERR SIG_IGN SIG_SETMASK SIG_UNBLOCK SI_ASYNCIO SI_ASYNCNL SI_DETHREAD "
+    "SI_KERNEL SI_MESGQ SI_QUEUE SI_SIGIO SI_TIMER SI_TKILL SI_USER SS_DISABLE SS_ONSTACK sa_handler sa_sigaction "
+    "si_addr si_addr_lsb si_arch si_band si_call_addr si_fd si_int si_lower si_overrun si_pid si_pkey si_ptr "
+    "si_status si_stime si_syscall si_timerid si_uid si_upper si_utime si_value sigev_notify_attributes "
+    "sigev_notify_function ";
 
 /* The C library's functions, types and variables, without their variants' suffixes. */
 static const char library[] =
@@ -77,7 +92,13 @@ static const char library[] =
     "tan tanh tempnam tgamma time time_t timegm timelocal timer_create timer_delete timer_getoverrun timer_gettime "
     "timer_settime timer_t timespec timespec_get timeval timezone tm tmpfile tmpnam trunc tzname tzset u_char u_int "
     "u_long u_quad_t u_short uid_t uint ulong ungetc unsetenv ushort va_arg va_copy va_end va_list va_start valloc "
-    "vdprintf vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcstombs wctomb y0 y1 yn ";
+    "vdprintf vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcstombs wctomb y0 y1 yn "
+    /* <execinfo.h> and <signal.h> */
+    "backtrace backtrace_symbols backtrace_symbols_fd "
+    "gsignal kill killpg mcontext_t psiginfo psignal raise sig_atomic_t sig_t sigaction sigaddset sigaltstack "
+    "sigblock sigcontext sigdelset sigemptyset sigevent_t sigfillset siggetmask siginfo_t siginterrupt sigismember "
+    "sigmask signal sigpending sigprocmask sigqueue sigreturn sigsetmask sigstack sigsuspend sigtimedwait sigval "
+    "sigval_t sigwait sigwaitinfo ssignal stack_t ucontext_t ";
 
 static const char *const reserved_patterns[] = {
     "_[A-Z_]*",        "ocl2c_*",          "OCL2C_*",           "size_t",        "ptrdiff_t",
