@@ -1,73 +1,17 @@
 /* ocl2c_launch, driven by kernels written in C. */
-#include <ocl2c/kernel.h>
-
+#include "probes.h"
 #include "suite.h"
 
 #include <check.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-static const ocl2c_parameter two_buffers[] = {
-    {"output", "int", OCL2C_PARAMETER_BUFFER, 'i', 4, 4, 1, 1},
-    {"input", "int", OCL2C_PARAMETER_BUFFER, 'i', 4, 4, 1, 0},
-};
-
-static ocl2c_kernel kernel_of(const ocl2c_version *version, unsigned flags)
-{
-    return (ocl2c_kernel){"probe", flags, {0, 0, 0}, 1, two_buffers, 1, version};
-}
-
-static ocl2c_status launch_on(const ocl2c_kernel *kernel, ocl2c_range range, void *data)
-{
-    return ocl2c_launch(kernel, &range, &(ocl2c_argument){data, OCL2C_UNKNOWN_BYTES});
-}
 
 static void assert_refused(ocl2c_status status, ocl2c_status expected, const char *words)
 {
     ck_assert_int_eq(status, expected);
     ck_assert_msg(strstr(ocl2c_last_error(), words), "'%s' lacks '%s'", ocl2c_last_error(), words);
-}
-
-static void count_visits(const ocl2c_group *group, const ocl2c_argument *arguments)
-{
-    atomic_int *visits = arguments[0].data;
-    size_t start[3];
-    for (int d = 0; d < 3; d++) {
-        start[d] = group->first[d] - group->global_offset[d];
-        if (start[d] != group->id[d] * group->enqueued_size[d] || group->id[d] >= group->count[d] || !group->size[d])
-            group->report(group, "the group's fields disagree");
-    }
-    for (size_t z = start[2]; z < start[2] + group->size[2]; z++)
-        for (size_t y = start[1]; y < start[1] + group->size[1]; y++)
-            for (size_t x = start[0]; x < start[0] + group->size[0]; x++)
-                visits[(z * group->global_size[1] + y) * group->global_size[0] + x]++;
-}
-
-static bool visits_each_item_once(const ocl2c_kernel *kernel, ocl2c_range range)
-{
-    size_t count = range.global[0] * range.global[1] * range.global[2];
-    atomic_int *visits = calloc(count, sizeof *visits);
-    bool is_right = launch_on(kernel, range, visits) == OCL2C_SUCCESS;
-    for (size_t i = 0; i < count; i++)
-        is_right &= visits[i] == 1;
-    free(visits);
-    return is_right;
-}
-
-static bool runs_on_three_threads(void)
-{
-    static const ocl2c_version version = {.run_group = count_visits, .cost = 1000};
-    ocl2c_kernel kernel = kernel_of(&version, 0);
-    ocl2c_range range = ocl2c_range_2d(101, 37);
-    range.threads = 3;
-    return visits_each_item_once(&kernel, range);
 }
 
 START_TEST(random_ranges_run_each_item_once)
@@ -76,6 +20,7 @@ START_TEST(random_ranges_run_each_item_once)
     for (int trial = 0; trial < 600; trial++) {
         ocl2c_version version = {.run_group = count_visits, .cost = (size_t)(rand_r(&seed) % 3) * 500};
         ocl2c_kernel kernel = kernel_of(&version, OCL2C_KERNEL_NON_UNIFORM | (trial & OCL2C_KERNEL_SEES_GROUPS));
+        kernel.flags |= trial % 4 == 3 ? OCL2C_KERNEL_WAITS : 0;
         ocl2c_range range = ocl2c_range_1d(1);
         range.dimensions = 1 + rand_r(&seed) % 3;
         range.threads = rand_r(&seed) % 5;
@@ -114,6 +59,16 @@ START_TEST(a_missing_local_size_is_chosen)
     ck_assert_uint_eq(first_group(&kernel, ocl2c_range_2d(32, 64)).size[1], 8);
     memcpy(kernel.required_size, (size_t[]){4, 1, 1}, sizeof kernel.required_size);
     ck_assert_uint_eq(first_group(&kernel, ocl2c_range_1d(4096)).size[0], 4);
+}
+
+START_TEST(a_kernel_that_waits_gets_groups_in_the_order_of_its_ids)
+{
+    ocl2c_kernel kernel = kernel_of(&copying, OCL2C_KERNEL_SEES_GROUPS);
+    ck_assert_uint_eq(first_group(&kernel, ocl2c_range_2d(7 * 41, 6)).size[1], 6);
+    kernel.flags |= OCL2C_KERNEL_WAITS;
+    ck_assert_uint_eq(first_group(&kernel, ocl2c_range_2d(7 * 41, 6)).size[1], 1);
+    ck_assert_uint_eq(first_group(&kernel, ocl2c_range_3d(2, 257, 4)).size[2], 1);
+    ck_assert_uint_eq(first_group(&kernel, ocl2c_range_3d(8, 4, 16)).size[2], 8);
 }
 
 START_TEST(boxes_are_whole_rows_tiles_or_gangs)
@@ -346,85 +301,13 @@ START_TEST(the_first_report_ends_the_launch)
     assert_refused(launch_on(&kernel, range, &started), OCL2C_INVALID_ARGUMENT, "needs its size");
 }
 
-static void demand_the_caller(const ocl2c_group *group, const ocl2c_argument *arguments)
-{
-    if (!pthread_equal(*(pthread_t *)arguments[0].data, pthread_self()))
-        group->report(group, "another thread ran a group");
-    usleep(100);
-}
-
-START_TEST(a_tiny_launch_stays_on_the_calling_thread)
-{
-    ocl2c_version version = {.run_group = demand_the_caller, .cost = 10};
-    ocl2c_kernel kernel = kernel_of(&version, OCL2C_KERNEL_SEES_GROUPS);
-    pthread_t caller = pthread_self();
-    ck_assert_int_eq(launch_on(&kernel, (ocl2c_range){1, {64}, {1}, .threads = 4}, &caller), OCL2C_SUCCESS);
-}
-
-#ifdef _OPENMP
-/* Group 0 ends only once another thread has run the last group of the first share. */
-static void wait_for_a_thief(const ocl2c_group *group, const ocl2c_argument *arguments)
-{
-    atomic_bool *is_stolen = arguments[0].data;
-    if (group->id[0] == group->count[0] / 2 - 1)
-        *is_stolen = true;
-    while (group->id[0] == 0 && !*is_stolen)
-        usleep(100);
-}
-
-START_TEST(an_idle_thread_takes_from_a_busy_one)
-{
-    ocl2c_version version = {.run_group = wait_for_a_thief};
-    ocl2c_kernel kernel = kernel_of(&version, OCL2C_KERNEL_SEES_GROUPS);
-    atomic_bool is_stolen = false;
-    ck_assert_int_eq(launch_on(&kernel, (ocl2c_range){1, {64}, {1}, .threads = 2}, &is_stolen), OCL2C_SUCCESS);
-}
-
-START_TEST(a_parallel_region_may_launch)
-{
-    int failures = 0;
-#pragma omp parallel num_threads(3) reduction(+ : failures)
-    failures += !runs_on_three_threads();
-    ck_assert_int_eq(failures, 0);
-}
-#endif
-
-static void *launch_repeatedly(void *failures)
-{
-    for (int i = 0; i < 20; i++)
-        *(atomic_int *)failures += !runs_on_three_threads();
-    return NULL;
-}
-
-START_TEST(several_threads_may_launch_at_once)
-{
-    pthread_t threads[4];
-    atomic_int failures = 0;
-    for (size_t i = 0; i < COUNT(threads); i++)
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, launch_repeatedly, &failures), 0);
-    for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_join(threads[i], NULL);
-    ck_assert_int_eq(failures, 0);
-}
-
-START_TEST(both_sides_of_a_fork_may_launch)
-{
-    ck_assert(runs_on_three_threads());
-    pid_t child = fork();
-    if (child == 0)
-        _exit(!runs_on_three_threads());
-    int status = -1;
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
-    ck_assert_int_eq(status, 0);
-    ck_assert(runs_on_three_threads());
-}
-
 int main(void)
 {
     TCase *tests = tcase_create("launch");
     tcase_set_timeout(tests, 120);
     tcase_add_test(tests, random_ranges_run_each_item_once);
     tcase_add_test(tests, a_missing_local_size_is_chosen);
+    tcase_add_test(tests, a_kernel_that_waits_gets_groups_in_the_order_of_its_ids);
     tcase_add_test(tests, boxes_are_whole_rows_tiles_or_gangs);
     tcase_add_test(tests, a_range_may_pass_32_bits);
     tcase_add_test(tests, an_empty_range_runs_nothing);
@@ -436,13 +319,6 @@ int main(void)
     tcase_add_test(tests, scratch_memory_grows_up_to_its_limits);
     tcase_add_loop_test(tests, an_image_gets_its_pitches_or_is_refused, 0, COUNT(images));
     tcase_add_test(tests, the_first_report_ends_the_launch);
-    tcase_add_test(tests, a_tiny_launch_stays_on_the_calling_thread);
-#ifdef _OPENMP
-    tcase_add_test(tests, an_idle_thread_takes_from_a_busy_one);
-    tcase_add_test(tests, a_parallel_region_may_launch);
-#endif
-    tcase_add_test(tests, several_threads_may_launch_at_once);
-    tcase_add_test(tests, both_sides_of_a_fork_may_launch);
 
     return run_suite("runtime", tests);
 }

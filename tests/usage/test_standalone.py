@@ -18,7 +18,15 @@ USE_BOTH = """
 """
 
 
-@pytest.mark.parametrize("command", [["cc"], ["gcc", "-std=c11", "-fopenmp", *STRICT], [CLANG, "-std=c11", *STRICT]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["cc"],
+        ["gcc", "-std=c11", "-fopenmp", *STRICT],
+        [CLANG, "-std=c11", *STRICT],
+        [CLANG, "-std=c11", "-fopenmp", *STRICT],
+    ],
+)
 def test_two_files_build_with_cc_and_libm_alone(shop, command):
     shop.translate("saxpy", SAXPY, "--standalone")
     shop.translate("count", COUNT, "--standalone")
@@ -33,6 +41,15 @@ def test_it_mixes_with_ordinary_output(shop):
     shop.write("main.c", program(["saxpy.h", "count.h"], USE_BOTH + "(void)sizeof(ocl2c_image);"))
     shop.link("main.c", "saxpy.c", "count.c")
     shop.run("./program")
+
+
+def test_the_runtimes_headers_take_no_names_from_a_kernel(shop):
+    source = """constant int signal[] = {1, 2};
+                kernel void k(global int *out, int SIGINT) { *out = signal[SIGINT]; }"""
+    shop.translate("k", source, "--standalone")
+    shop.write("main.c", program(["k.h"], "int out = 0; k_launch(ocl2c_range_1d(1), &out, 1); assert(out == 2);"))
+    shop.run("cc", "-fopenmp", *SANITIZER_FLAGS, "main.c", "k.c", "-lm")
+    shop.run("./a.out")
 
 
 def test_it_holds_only_what_it_uses(shop):
