@@ -75,7 +75,7 @@ def launch_cost(runtime: str) -> float:
 
 
 def baselines() -> ctypes.CDLL:
-    """Built with `cc`, like the Python package, so that both use one OpenMP library and its threads."""
+    """Built with `cc`, like the Python package, so that both use one OpenMP library."""
     with tempfile.NamedTemporaryFile(suffix=".so") as library:
         source = Path(__file__).with_name("baselines.c")
         subprocess.check_call(
