@@ -10,7 +10,11 @@
 
 #ifdef _OPENMP
 
-enum { OCL2C_CLAIMS_PER_SHARE = 32 };
+enum {
+    OCL2C_CLAIMS_PER_SHARE = 32,
+    OCL2C_BRIEF_GROUP_NANOSECONDS = 1000, /* too brief to gain from overlapping with its neighbour */
+    OCL2C_CHAINED_CLAIM_NANOSECONDS = 16000,
+};
 
 typedef struct ocl2c_share {
     _Alignas(OCL2C_CACHE_LINE) atomic_size_t next;
@@ -53,7 +57,7 @@ static size_t ocl2c_drain_shares(const ocl2c_claims *claims, int own, ocl2c_work
     return done;
 }
 
-/* Groups that wait for their neighbours overlap only if claimed one by one, so claims grow only while they are brief.
+/* Groups that wait for their neighbours overlap only if claimed one by one, so only claims of brief groups grow.
  * Those of a checked kernel never do: a failure would skip groups that others wait for. */
 static size_t ocl2c_drain_chain(const ocl2c_claims *claims, ocl2c_worker *worker, int64_t deadline)
 {
@@ -70,7 +74,9 @@ static size_t ocl2c_drain_chain(const ocl2c_claims *claims, ocl2c_worker *worker
         done += end - begin;
         int64_t start = now;
         now = ocl2c_now();
-        claim = now - start < OCL2C_CLAIM_NANOSECONDS ? ocl2c_smaller(2 * claim, most) : (claim + 1) / 2;
+        size_t took = (size_t)(now - start);
+        bool grows = took < ocl2c_smaller(claim * OCL2C_BRIEF_GROUP_NANOSECONDS, OCL2C_CHAINED_CLAIM_NANOSECONDS);
+        claim = grows ? ocl2c_smaller(2 * claim, most) : (claim + 1) / 2;
     }
     return done;
 }

@@ -24,7 +24,6 @@ void ocl2c_end_pools(void);
 enum {
     OCL2C_CACHE_LINE = 64,
     OCL2C_CLAIM_OPERATIONS = 1 << 14, /* less work than this does not repay being handed out on its own */
-    OCL2C_CLAIM_NANOSECONDS = 2000,   /* the same, for kernels of unknown cost */
     OCL2C_STALL_NANOSECONDS = 200000, /* a thread that is off its core for less is not worth noticing */
 };
 

@@ -8,6 +8,7 @@
 enum {
     OCL2C_TINY_OPERATIONS = 1 << 17, /* less work than this is done before a second thread would repay its start */
     OCL2C_TINY_NANOSECONDS = 8000,   /* the same, for kernels of unknown cost */
+    OCL2C_CLAIM_NANOSECONDS = 2000,  /* what OCL2C_CLAIM_OPERATIONS is to kernels of known cost */
     OCL2C_REMEMBERED_VERSIONS = 16,
 };
 
