@@ -6,11 +6,26 @@ may read any element and none may write.
 
 from memory import atomic_effects
 from scope import COLUMN, ROW, UNIFORM, VARYING, Value
-from statements import exits_inside, grow_block
+from statements import BARRIER, exits_inside, grow_block
 
-BARRIER = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
 NEIGHBOURS = ["(me + $step) % members", "members - 1 - me", "$uint % members", "min((int)me + 1, members - 1)"]
 NEIGHBOURS += ["me / 2", "me > 0 ? me - 1 : 0", "(me ^ 1) < members ? me ^ 1 : me"]
+
+
+def share_tile(scope):
+    rng = scope.rng
+    kind = scope.tile = rng.choice(["uint", "uint", "uint", "float", "uchar", "ulong"])
+    forms = [f"local {kind} tile[256];"]
+    if kind == "uint" and "scratch" in scope.growth.parameters:
+        forms += ["local uint *const tile = scratch;", "global uint *const tile = board + group * members;"]
+    form = rng.choice(forms)
+    scope.growth.ids.append(("tile", form + "\ntile[me] = me * 3;"))
+    scope.values.append(Value("index", "(min((int)get_group_id(0), 15) * total + item)", weight=3))
+    scope.values.append(Value(kind, "tile[me]", writable=True, weight=4, space="local" * form.startswith("local")))
+
+
+def is_own_element(value):
+    return value.space == "local" or value.text == "tile[me]"
 
 
 def only_returns(scope):
@@ -30,7 +45,7 @@ def exchange(scope):
     shared.append(Value(kind, f"tile[$step % members]`{name}`", UNIFORM, weight=9))
     shared.append(Value("bool", f"(tile[0] > tile[members - 1])`{name}`", UNIFORM, weight=20))
     inner = scope.inner(shared, is_converged=True, tile="", exits=only_returns(scope))
-    inner.values = [value for value in inner.values if value.text != "tile[me]"]
+    inner.values = [value for value in inner.values if not is_own_element(value)]
     read = f"hash = hash * 31 + {'bits' if kind == 'float' else '(uint)'}({scope.rng.choice(shared[:-1]).text});\n"
     write = scope.statement(f"tile[me] = ${kind};\n")
     return scope.statement(write, BARRIER, inner.statement(read), grow_block(inner), BARRIER, declares=[name])
@@ -44,7 +59,7 @@ def tile_product(scope):
     name = scope.name("k")
     term = f"tile[get_local_id(1) * get_local_size(0) + {name}] * tile[{name} * get_local_size(0) + get_local_id(0)]"
     head = f"{BARRIER}for (int {name} = 0; {name} < min(get_local_size(0), get_local_size(1)); {name}++) "
-    if not value or "tile" in place.text():
+    if not value or is_own_element(value):
         return None
     return scope.statement(head, place, f" += {term};\n{BARRIER}", declares=[name])
 
@@ -129,13 +144,11 @@ shared[to] = value;
 {BARRIER}return value;
 }}"""
 
-MAKERS = {
-    lone_barrier: 2,
+WITHOUT_SHARING = {lone_barrier: 2, guarded_phase: 2, uneven_loop: 1}
+SHARING = {
     exchange: 5,
     tile_product: 3,
-    guarded_phase: 2,
     reduce_or_scan: 1.5,
-    uneven_loop: 1,
     loop_on_flag: 0.7,
     local_atomics: 1.2,
     barrier_in_helper: 1,

@@ -32,6 +32,40 @@ PRELUDE = {
     "bits": "uint bits(float f) { return f == f ? as_uint(f) : 1u; }",
     "bits64": "ulong bits64(double d) { return d == d ? as_ulong(d) : 1ul; }",
 }
+TUPLES = [("uchar", length) for length in (2, 3, 4, 4, 4, 8)] + [("short", length) for length in (2, 3, 4)]
+TUPLES += [("uint", 2), ("uint", 4), ("float", 3), ("float", 4), ("ulong", 2)]
+for element, length in TUPLES:
+    PRELUDE[f"{element}_x{length}"] = (
+        f"typedef struct {{ {element} {', '.join('abcdefgh'[:length])}; }} {element}_x{length};"
+    )
+
+# What needs OpenCL C 2.0, and what the drivers, which lack that, read in its place.
+SHELF_LENGTH = 2**17
+OF_VERSION_2 = {
+    "shelf": (
+        f"global uint shelf[{SHELF_LENGTH}];\n"
+        "kernel void swap_shelf(global uint *with) { size_t i = get_global_id(0); "
+        "uint kept = shelf[i]; shelf[i] = with[i]; with[i] = kept; }",
+        "",
+    ),
+    "lookup": tuple(f"{space} int lookup[16] = {{7, -2, 0, 90000, 4, 4, 1}};" for space in ("global", "constant")),
+    "EITHER": (
+        "#define EITHER(T, p, test, A, a, B, b) T *p = test ? (T *)a : (T *)b",
+        "#define EITHER(T, p, test, A, a, B, b) const bool p = test; A T *p##a_ = a; B T *p##b_ = b",
+    ),
+    "THROUGH": ("#define THROUGH(p) (*p)", "#define THROUGH(p) (p ? *p##a_ : *p##b_)"),
+    "PUT": ("#define PUT(p, value) *p = value", "#define PUT(p, value) if (p) *p##a_ = value; else *p##b_ = value"),
+    "ACQUIRED": (
+        "#define ACQUIRED(p) atomic_load_explicit((volatile global atomic_uint *)p, memory_order_acquire)",
+        "#define ACQUIRED(p) *p",
+    ),
+    "RELEASE": (
+        "#define RELEASE(p, value) atomic_store((volatile global atomic_uint *)p, value)",
+        "#define RELEASE(p, value) *p = value",
+    ),
+}
+for name, (modern, older) in OF_VERSION_2.items():
+    PRELUDE[name] = f"#if __OPENCL_C_VERSION__ >= 200\n{modern}\n#else\n{older}\n#endif"
 
 
 def constant(rng, kind):

@@ -6,28 +6,8 @@ its number below `total`. `edge` is exactly width × height × depth, so only a 
 
 import grammar
 from scope import ANY, ASSIGNED, COLUMN, ROW, UNIFORM, VARYING, Value, with_parts
-from statements import exits_inside, grow_block
-
-INPUTS = {
-    "bytes": "uchar",
-    "shorts": "short",
-    "ints": "int",
-    "uints": "uint",
-    "longs": "long",
-    "floats": "float",
-    "doubles": "double",
-    "points": "float4",
-    "records": "Record",
-}
-OUTPUTS = {
-    "out_bytes": "uchar",
-    "out_shorts": "short",
-    "out": "uint",
-    "out_longs": "ulong",
-    "out_floats": "float",
-    "out_points": "float4",
-    "out_records": "Record",
-}
+from signature import INPUTS, OUTPUTS
+from statements import effect, exits_inside, grow_block
 
 # size >= max(16, steps) * total + 320
 INDICES = [
@@ -65,6 +45,8 @@ def input_values(rng, dimensions):
     indices = {VARYING: INDICES + PLANE_INDICES * 3 * (dimensions > 1), UNIFORM: UNIFORM_INDICES}
     indices |= {COLUMN: COLUMN_INDICES, ROW: ROW_INDICES * (dimensions > 1)}
     values = [Value("index", f"({text})", depends) for depends, texts in indices.items() for text in texts]
+    values = [Value("index", "item", weight=rng.choice([1, 4])), *rng.sample(values, rng.choice([2, 5, len(values)]))]
+    values.append(Value("index", "$step", UNIFORM, weight=0.3))
     values += [Value("wild", f"({text})") for text in WILD_INDICES] + [Value("wild", "$int", UNIFORM)]
     for name, kind in INPUTS.items():
         values += with_parts(Value(kind, f"{name}[$index]", UNIFORM, weight=3 if kind in grammar.SCALARS else 0.7))
@@ -75,6 +57,8 @@ def input_values(rng, dimensions):
         for name in (name for name in INPUTS if INPUTS[name] == element):
             values.append(Value(kind, f"vload{width}(item, {name})"))
             values.append(Value(kind, f"vload{width}(0, {name} + min((int)$index, size - {width}))", UNIFORM))
+    values.append(Value("uchar", "((global const uchar *)uints)[$index * 4 + $slot]", UNIFORM, weight=0.4))
+    values.append(Value("short", "((global const short *)(size_t)(longs + $index))[$slot]", UNIFORM, weight=0.4))
     pair = rng.choice(["ints", "uints"])
     return [*values, Value("int", f"(int)($bool ? ints : (global const int *){pair} + 1)[item]", weight=0.3)]
 
@@ -94,11 +78,11 @@ def narrow_values(rng):
 def output_values(rng):
     """The places that a work-item owns, and statements that store to several at once."""
     values, effects = [], []
-    for name in dict.fromkeys(["out", *rng.sample(list(OUTPUTS), 2)]):
+    for name in dict.fromkeys(["out", *rng.sample(list(OUTPUTS), rng.choice([0, 0, 1, 2]))]):
         kind, layout = OUTPUTS[name], rng.choice(LAYOUTS)
         indices = [layout.replace("@", slot) for slot in ("0", "1", "$slot")]
         for index in indices:
-            values += with_parts(Value(kind, f"{name}[{index}]", writable=True, weight=1))
+            values += with_parts(Value(kind, f"{name}[{index}]", writable=True, weight=1, space="global"))
         if layout == LAYOUTS[0] and kind in ("uint", "uchar", "float"):
             effects.append(f"vstore4(${kind}4, item, {name});")
         if layout == LAYOUTS[1] and kind == "float":
@@ -110,7 +94,6 @@ def output_values(rng):
         if layout == LAYOUTS[0] and kind in ("uint", "uchar"):
             effects += [tangle(rng, name, kind) for _ in range(3)]
         if name == "out":
-            values += twin_values(rng, layout)
             effects.append(f"out[{indices[0]}] = atomic_add(&out[{indices[1]}], $uint) + 1;")
     return values, effects
 
@@ -120,8 +103,8 @@ def streaming_outputs(rng):
     places = {"uint": "out", "float": "out_floats", "uchar": "out_bytes", "short": "out_shorts"}
     effects = [f"{name}[{slot}item] = ${kind};" for kind, name in places.items() for slot in ("", "total + ")]
     reads_twin = rng.random() < 0.6
-    effects += ["out[item] = twin[item]`shift0` * 3 + $uint;", "hash += twin[item]`shift0`;"] * 2 * reads_twin
-    return [Value("uint", "twin[item]`shift0`", weight=9)] * reads_twin, effects
+    effects += ["out[item] = twin[item] * 3 + $uint;", "hash += twin[item];"] * 2 * reads_twin
+    return [Value("uint", "twin[item]", weight=9)] * reads_twin, effects
 
 
 def tangle(rng, name, kind):
@@ -130,15 +113,6 @@ def tangle(rng, name, kind):
         rng.choice([f"{name}[item * 4 + {slot}]", f"({name} + item * 4)[{slot}]"]) for slot in rng.choices("0123", k=6)
     ]
     return "\n".join(rng.choice([f"{place} = ${kind};", f"hash = hash * 31 + {place};"]) for place in places)
-
-
-def twin_values(rng, layout):
-    """`twin` may be `out` itself, or start one slot into it."""
-    shift = {LAYOUTS[0]: "1", LAYOUTS[3]: "total"}.get(layout, "0")
-    writable, slots = rng.random() < 0.5, ["0", "1", "($slot & 1)"]
-    values = [Value("uint", f"twin[{layout.replace('@', slot)}]`shift{shift}`", writable=writable) for slot in slots]
-    as_bytes = f"((global uchar *)twin)[({layout.replace('@', '0')}) * 4 + $slot]`shift{shift}`"
-    return [*values, Value("uchar", as_bytes, writable=writable, weight=0.4)] if rng.random() < 0.6 else []
 
 
 def atomic_effects(space, counters):
@@ -152,6 +126,13 @@ def atomic_effects(space, counters):
     effects += [start + "const uint old = atomic_add(counter, amount);\n" + chain] * 2
     retry = "uint old, seen = 0;\ndo {\nold = seen;\nseen = atomic_cmpxchg(counter, old, old + amount);\n"
     return [*effects, start + retry + "} while (seen != old);\n" + chain]
+
+
+def add_atomics(scope):
+    effects = atomic_effects("global", "counters")
+    scope.effects += effects
+    scope.growth.weights[effect] = 6
+    scope.growth.first_makers.append(lambda scope: scope.statement(scope.rng.choice(effects)))
 
 
 GUARDS = ["ID < END", "END > ID", "ID <= END - 1", "!(ID >= END)", "(uint)ID < (uint)END", "ID + 1 <= END"]

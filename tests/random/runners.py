@@ -1,31 +1,45 @@
-"""Runs kernels on ocl2c or on an OpenCL driver, in a child process that may crash or hang."""
+"""Builds and launches kernels, on ocl2c or on an OpenCL driver. A launch's result is its written buffers by name."""
 
 import contextlib
+import ctypes
 import io
-import multiprocessing
 import os
 import re
-import signal
+import tempfile
 import warnings
-from dataclasses import dataclass
 
+import buffers
+import caller
 import kernels
 import launches
 import numpy as np
+from children import Failure
+from signature import ALIASES, DECLARATIONS, SCALARS, WRITTEN, declarations, kernel_name, mentions
 
-LAUNCH_CPU_SECONDS = 20
-ANSWER_SECONDS = 600
 SCRATCH_BYTES = 4 * launches.MOST_MEMBERS
 
 
-@dataclass(frozen=True)
-class Failure:
-    kind: str  # "build", "crash", "hang", "launch" or "overrun"
-    detail: str = ""
+class Printed:
+    """Takes over the process's standard output."""
+
+    def __init__(self):
+        self.file, self.flush = tempfile.TemporaryFile(buffering=0), ctypes.CDLL(None).fflush
+        os.dup2(self.file.fileno(), 1)
+
+    def take(self, source):
+        """The numbers in the lines printed since the last call, as one more buffer, in order of size."""
+        if "printf" not in source:
+            return {}
+        self.flush(None)
+        self.file.seek(0)
+        lines = sorted([int(word) for word in line.split()] for line in self.file.read().splitlines())
+        self.file.seek(0)
+        self.file.truncate()
+        return {"printed": np.array(lines, np.int64).reshape(-1, 2)}
 
 
-def kernel_name(source):
-    return re.search(r"kernel void (\w+)", source)[1]
+def shift(alias, launch):
+    return launches.twin_shift(launch) if alias == "twin" else 0
 
 
 class Translated:
@@ -34,32 +48,40 @@ class Translated:
     def __init__(self):
         import ocl2c
 
-        self.ocl2c, self.program = ocl2c, None
+        self.ocl2c, self.program, self.printed = ocl2c, None, Printed()
 
-    def build(self, sources, options, c_flags):
-        os.environ["OCL2C_CFLAGS"] = c_flags
+    def build(self, sources, configuration):
+        os.environ |= {"CC": configuration.compiler, "OCL2C_CFLAGS": " ".join(configuration.c_flags)}
         with contextlib.redirect_stderr(io.StringIO()) as messages:
-            self.program = self.ocl2c.build(kernels.program(sources), options=["-w", *options])
+            self.program = self.ocl2c.build(kernels.program(sources), options=["-w", *configuration.words()])
         return messages.getvalue()
+
+    def swap_shelf(self, arrays):
+        if "shelf" in arrays:
+            self.program.swap_shelf((len(arrays["shelf"]),), None, arrays["shelf"], threads=1)
 
     def run(self, source, launch):
         guarded = {
-            name: launches.GuardedArray(array, launch["at_end"], name in kernels.WRITTEN)
-            for name, array in launches.initial_buffers(source, launch).items()
+            name: buffers.GuardedArray(array, launch["at_end"], name in WRITTEN)
+            for name, array in buffers.initial_buffers(source, launch).items()
         }
-        given = {name: buffer.array for name, buffer in guarded.items()}
-        given["scratch"] = self.ocl2c.LocalMemory(SCRATCH_BYTES)
-        if launch["twin"] and "out" in given:
-            given["twin"] = given["out"][launches.twin_shift(launch) :]
-        arguments = [
-            given[name] if name in given else launches.scalar(name, kind, launch)
-            for name, kind in launches.parameters(source)
-        ]
-        sizes = tuple(launch["global"]), launch["local"] and tuple(launch["local"])
-        self.program[kernel_name(source)](*sizes, *arguments, global_offset=tuple(launch["offset"]))
+        arrays, names = {name: buffer.array for name, buffer in guarded.items()}, declarations(source)
+        given = {name: buffers.scalar(name, SCALARS[name], launch) for name in names if name in SCALARS}
+        given |= {alias: arrays[name][shift(alias, launch) :] for alias, name in ALIASES.items() if name in arrays}
+        given |= arrays | {"scratch": self.ocl2c.LocalMemory(SCRATCH_BYTES)}
+        given |= {name: arrays[name].view(np.uint8) for name in arrays if re.search(r"_x\d", names.get(name, ""))}
+        kernel, (size, local, offset) = self.program[kernel_name(source)], launches.sizes(launch)
+        self.swap_shelf(arrays)
+        with caller.in_state(launch.get("caller")):
+            before = caller.controls()
+            kernel(size, local, *(given[name] for name in names), global_offset=offset, threads=launch.get("threads"))
+            after = caller.controls()
+        self.swap_shelf(arrays)
+        results = {name: buffers.comparable(arrays[name]) for name in arrays if name in WRITTEN}
+        results |= self.printed.take(source)
         if overrun := [name for name, buffer in guarded.items() if not buffer.is_intact()]:
             return Failure("overrun", f"wrote outside {overrun[0]}")
-        return {name: launches.comparable(given[name]) for name in guarded if name in kernels.WRITTEN}
+        return results if after == before else Failure("state", f"the caller's {before:#x} became {after:#x}")
 
 
 QUERIES = ["global_id", "global_offset", "global_size", "local_id", "local_size", "group_id", "num_groups"]
@@ -73,115 +95,67 @@ def unoptimised(source):
     return re.sub(r"(?m)^(?:kernel )?(\w+ \w+\()", r"__attribute__((noinline, optnone)) \1const size_t *ids, ", source)
 
 
+def for_drivers(source):
+    """The kernel with parameters for `shelf` and for how far into its buffer `twin` starts."""
+    parameters = [*declarations(source).values(), *[DECLARATIONS["shelf"]] * ("shelf" in mentions(source)), "int shift"]
+    start = "\n    twin += shift;" * ("twin" in declarations(source))
+    return re.sub(r"(kernel void \w+)\(.*\) \{", rf"\1({', '.join(parameters)}) {{{start}", source)
+
+
+def call_of(source):
+    """Calls `unoptimised(source)` with the shared entry's parameters, whatever their qualifiers."""
+    arguments = [
+        f"({text.partition('*')[0]}*)(size_t){name}" if "*" in text else name
+        for name, text in declarations(source).items()
+    ]
+    return f"{kernel_name(source)}(ids, {', '.join(arguments)});"
+
+
 class Driver:
-    """The driver that OCL_ICD_VENDORS names. Kernels without barriers share one entry, which compiles much faster."""
+    """The driver that OCL_ICD_VENDORS names."""
 
     def __init__(self):
         import pyopencl
 
         warnings.simplefilter("ignore", pyopencl.CompilerWarning)
-        self.cl, self.context = pyopencl, pyopencl.create_some_context(interactive=False)
+        self.cl, self.context, self.printed = pyopencl, pyopencl.create_some_context(interactive=False), Printed()
         self.queue, self.program, self.shared = pyopencl.CommandQueue(self.context), None, []
+        self.entry = self.kernels = None
 
-    def build(self, sources, options):
-        self.shared = [
-            source for source in sources if not re.search(r"\b(local|barrier|reqd_work_group_size)\b", source)
-        ]
-        texts, calls = [], ""
-        for source in sources:
-            text = source
-            if "twin" in dict(launches.parameters(source)):
-                text = re.sub(r"(kernel void .*)\) \{", r"\1, int shift) {\ntwin += shift;", source)
-            if source in self.shared:
-                names = ", ".join(name for name, _ in launches.parameters(text))
-                calls += f"if (which == {self.shared.index(source)}) {kernel_name(source)}(ids, {names});\n"
-                text = unoptimised(text)
-            texts.append(text)
-        texts.append(
-            f"kernel void any_of({', '.join(kernels.PARAMETERS.values())}, int shift, int which) {{\n{IDS}{calls}}}"
-        )
-        self.entry = texts[-1]
-        self.program = self.cl.Program(self.context, kernels.program(texts)).build(["-w", *options])
+    def build(self, sources, shares_entry):
+        """With `shares_entry`, the kernels that can do so share one, which PoCL compiles much faster."""
+        self.shared = [source for source in sources if shares_entry and not launches.is_interpreted(source)]
+        texts = [for_drivers(source) for source in sources if source not in self.shared]
+        if shared := [for_drivers(source) for source in self.shared]:
+            calls = "".join(f"case {number}: {call_of(text)} break;\n" for number, text in enumerate(shared))
+            parameters = ", ".join(DECLARATIONS.values())
+            self.entry = (
+                f"kernel void any_of({parameters}, int shift, int which) {{\n{IDS}switch (which) {{\n{calls}}}}}"
+            )
+            texts += [*map(unoptimised, shared), self.entry]
+        options = ["-w", "-cl-opt-disable", "-cl-std=CL1.2"]
+        self.program = self.cl.Program(self.context, kernels.program(texts)).build(options)
+        self.kernels = {}
         return ""
 
     def run(self, source, launch):
-        cl, arrays = self.cl, launches.initial_buffers(source, launch)
+        cl, arrays = self.cl, buffers.initial_buffers(source, launch)
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-        buffers = {name: cl.Buffer(self.context, flags, hostbuf=array) for name, array in arrays.items()}
-        given = dict.fromkeys(kernels.PARAMETERS) | {"twin": buffers.get("out")} | buffers
-        given |= {name: launches.scalar(name, kind, launch) for name, kind in kernels.SCALAR_PARAMETERS.items()}
-        given |= {"scratch": cl.LocalMemory(SCRATCH_BYTES), "shift": np.int32(launches.twin_shift(launch))}
-        entry = self.entry if source in self.shared else source
-        names = [name for name, _ in launches.parameters(entry)]
+        given = {name: cl.Buffer(self.context, flags, hostbuf=array) for name, array in arrays.items()}
+        given = dict.fromkeys(DECLARATIONS) | {alias: given.get(name) for alias, name in ALIASES.items()} | given
+        given |= {name: buffers.scalar(name, kind, launch) for name, kind in SCALARS.items()}
+        given |= {"scratch": cl.LocalMemory(SCRATCH_BYTES), "shift": np.int32(shift("twin", launch))}
+        entry = self.entry if source in self.shared else for_drivers(source)
         if source in self.shared:
             given["which"] = np.int32(self.shared.index(source))
-        elif "twin" in names:
-            names.append("shift")
-        kernel = cl.Kernel(self.program, kernel_name(entry))
+        if entry not in self.kernels:
+            self.kernels[entry] = cl.Kernel(self.program, kernel_name(entry)), declarations(entry)
+        kernel, names = self.kernels[entry]
         for position, name in enumerate(names):
             kernel.set_arg(position, given[name])
-        cl.enqueue_nd_range_kernel(self.queue, kernel, launch["global"], launch["local"], launch["offset"])
-        results = {name: np.empty_like(array) for name, array in arrays.items() if name in kernels.WRITTEN}
+        cl.enqueue_nd_range_kernel(self.queue, kernel, *launches.sizes(launch))
+        self.queue.finish()
+        results = {name: np.empty_like(array) for name, array in arrays.items() if name in WRITTEN}
         for name, array in results.items():
-            cl.enqueue_copy(self.queue, array, buffers[name])
-        return {name: launches.comparable(array) for name, array in results.items()}
-
-
-def serve(connection, kind, environment):
-    os.setpgrp()
-    os.environ.update(environment)
-    runner = kind()
-    with contextlib.suppress(EOFError):
-        while True:
-            method, arguments = connection.recv()
-            signal.setitimer(signal.ITIMER_PROF, LAUNCH_CPU_SECONDS * (5 if method == "build" else 1))
-            try:
-                answer = getattr(runner, method)(*arguments)
-            except Exception as error:
-                answer = Failure("build" if method == "build" else "launch", str(error))
-            connection.send(answer)
-
-
-class Child:
-    """A runner in a process of its own, which is started again, with its program, after it dies."""
-
-    def __init__(self, kind, environment):
-        self.kind, self.environment = kind, environment
-        self.process = self.connection = self.built = None
-
-    def build(self, *arguments):
-        """The compiler's messages, or a Failure."""
-        answer = self.ask("build", arguments)
-        self.built = None if isinstance(answer, Failure) else arguments
-        return answer
-
-    def run(self, source, launch):
-        """The written buffers by name, or a Failure."""
-        if not self.process:
-            self.ask("build", self.built)
-        return self.ask("run", (source, launch))
-
-    def ask(self, method, arguments):
-        if not self.process:
-            self.connection, theirs = multiprocessing.Pipe()
-            start = multiprocessing.get_context("spawn").Process
-            self.process = start(target=serve, args=(theirs, self.kind, self.environment), daemon=True)
-            self.process.start()
-            theirs.close()
-        with contextlib.suppress(EOFError, ConnectionError):
-            self.connection.send((method, arguments))
-            if self.connection.poll(ANSWER_SECONDS):
-                return self.connection.recv()
-        status = self.stop()
-        return Failure("hang") if status in (-signal.SIGPROF, -signal.SIGKILL) else Failure("crash", f"status {status}")
-
-    def stop(self):
-        process, self.process = self.process, None
-        if not process:
-            return None
-        self.connection.close()
-        process.join(10)
-        if process.is_alive():
-            os.killpg(process.pid, signal.SIGKILL)
-            process.join()
-        return process.exitcode
+            cl.enqueue_copy(self.queue, array, given[name])
+        return {name: buffers.comparable(array) for name, array in results.items()} | self.printed.take(source)

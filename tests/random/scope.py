@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 import grammar
-from tree import Node
+from tree import Node, block
 
 # What a value may depend on. Only UNIFORM is a promise, which barriers rely on; the rest steers the mix.
 UNIFORM, COLUMN, ROW, ASSIGNED, VARYING, ANY = 0, 1, 2, 4, 8, 15
@@ -22,7 +22,13 @@ class Value:
     depends: int = VARYING
     writable: bool = False
     weight: float = 1
-    is_private: bool = False  # its address can be taken
+    space: str = ""  # of the memory that it is or reads, where pointers may lead
+    is_aliased: bool = False  # it may be the same element as another value
+
+    @property
+    def address_space(self):
+        """Empty unless the value may be written through its address."""
+        return self.space if self.writable else ""
 
 
 @dataclass(frozen=True)
@@ -38,13 +44,22 @@ class Growth:
     """What all the scopes of one kernel share."""
 
     rng: object
-    statements_left: int
     weights: dict  # of each maker of statements
     types: list  # of variables
     lengths: list  # in statements, to choose from
+    levels: list  # of expressions, likewise
+    parameters: dict  # the declarations of those that the kernel may use
+    ids: list = field(default_factory=list)  # names that are declared where the body needs them
+    first_makers: list = field(default_factory=list)  # each makes a statement at the start
+    plain_makers: set = field(default_factory=set)  # of features, whose statements hold no others
+    last_statement: str = "hashes[item] = hash;"
+    demands: dict = field(default_factory=dict)  # on the launches
+    choices: dict = field(default_factory=dict)  # that all of a feature's statements must keep to
+    statements_left: int = 0
     numbers: object = field(default_factory=count)
     is_narrow: bool = False  # only bytes and shorts vary
     has_stray_barrier: bool = False  # work-items may return before it
+    has_version_2: bool = False  # of OpenCL C
 
 
 @dataclass
@@ -56,6 +71,7 @@ class Scope:
     is_converged: bool = False  # the whole group gets here, so a barrier may stand here
     tile: str = ""  # the type of the group's shared array, while each work-item may write its own element
     dimensions: int = 0  # zero in a helper function
+    is_awaited: bool = False  # other work-items may be waiting for this one
     depth: int = 0
     loops: int = 0
 
@@ -118,7 +134,7 @@ class Scope:
                     parts.append(first + int(word))
                 else:
                     parts.append(len(children))
-                    levels = self.rng.choice([0, 1, 1, 2]) if depth is None else depth
+                    levels = self.rng.choice(self.growth.levels) if depth is None else depth
                     children.append(self.expression(word, depends, levels))
         return Node(kind, tuple(parts), tuple(children), tuple(declares))
 
@@ -126,7 +142,13 @@ class Scope:
         return self.node("statement", *pieces, **options)
 
     def condition(self, depends=None):
-        return self.expression("bool", self.some_dependence() if depends is None else depends, self.rng.choice([1, 2]))
+        depends = self.some_dependence() if depends is None else depends
+        return self.expression("bool", depends, self.rng.choice(self.growth.levels))
+
+    def followed_by_use(self, statement, kind, *texts):
+        """`statement`, and then others that make each of `texts` show in the result."""
+        fold = {"float": "bits", "double": "(uint)bits64"}.get(kind, "(uint)")
+        return block([statement, *(self.statement(f"hash = hash * 31 + {fold}({text});") for text in texts)])
 
     def place(self, kinds=None):
         """Something to assign to, as a value and as a node; (None, None) if there is nothing."""
@@ -145,5 +167,5 @@ def with_parts(value):
         parts = dict.fromkeys("xyzw"[:width], element) | ({"zx": "float2"} if value.kind == "float4" else {})
     elif value.kind == "Record":
         parts = grammar.RECORD_FIELDS
-    share = {"weight": value.weight / 2, "is_private": value.is_private and value.kind == "Record"}
+    share = {"weight": value.weight / 2, "space": value.space if value.kind == "Record" else ""}
     return [value, *(replace(value, kind=kind, text=f"{value.text}.{name}", **share) for name, kind in parts.items())]

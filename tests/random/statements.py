@@ -1,19 +1,26 @@
 """Random statements that need no other work-item. A maker returns None where it does not fit."""
 
+import re
 from dataclasses import replace
 
 import grammar
 from scope import ANY, ASSIGNED, UNIFORM, VARYING, Exit, Value, with_parts
 from tree import block
 
+BARRIER = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
+
+
+def maybe_barrier(scope, chance):
+    return block([scope.statement(BARRIER)] if scope.is_converged and scope.rng.random() < chance else [])
+
 
 def grow_block(scope, most=3):
-    """Up to `most` statements, of which there is at least one."""
+    """Up to `most` statements, and at least one in a nested block."""
     growth, statements = scope.growth, []
     wanted = scope.rng.randint(1, most) if scope.depth else most
-    while not statements or (len(statements) < wanted and growth.statements_left > 0):
+    while (scope.depth and not statements) or (len(statements) < wanted and growth.statements_left > 0):
         maker = scope.rng.choices(list(growth.weights), list(growth.weights.values()))[0]
-        if maker in PLAIN or (growth.statements_left > 0 and scope.depth < 4):
+        if maker in PLAIN or maker in growth.plain_makers or (growth.statements_left > 0 and scope.depth < 4):
             growth.statements_left -= 1
             made = maker(scope)
             growth.statements_left += made is None
@@ -24,7 +31,7 @@ def grow_block(scope, most=3):
 def declare(scope, kind=None, start=None):
     kind, name, depends = kind or scope.rng.choice(scope.growth.types), scope.name("v"), scope.some_dependence()
     made = scope.statement(f"{kind} {name} = {start or '$' + kind};", depends=depends, declares=[name])
-    scope.values += with_parts(Value(kind, name, depends | ASSIGNED, writable=True, weight=4, is_private=True))
+    scope.values += with_parts(Value(kind, name, depends | ASSIGNED, writable=True, weight=4, space="private"))
     if kind in ("uint", "ulong") and not scope.growth.is_narrow and scope.rng.random() < 0.15:
         byte = scope.rng.choice(["0", "1", "3", "$slot"])
         scope.values.append(Value("uchar", f"((uchar *)&{name})[{byte}]", writable=True, weight=6))
@@ -47,9 +54,9 @@ def declare_bounded(scope):
     return made
 
 
-def declare_array(scope):
-    kind, name = scope.rng.choice(scope.growth.types), scope.name("a")
-    length, counter = scope.rng.choice([4, 4, 4, 5, 16, 70]), scope.name("i")
+def declare_array(scope, kind=None, name=None, length=None):
+    kind, name = kind or scope.rng.choice(scope.growth.types), name or scope.name("a")
+    length, counter = length or scope.rng.choice([4, 4, 4, 5, 16, 70]), scope.name("i")
     if kind == "Record" or scope.rng.random() < 0.5:
         text = (
             f"{kind} {name}[{length}];\nfor (int {counter} = 0; {counter} < {length}; {counter}++) {name}[{counter}] = "
@@ -60,19 +67,42 @@ def declare_array(scope):
         made = scope.statement(f"{kind} {name}[{length}] = {{${kind}, ${kind}}};", depth=0, declares=[name])
     indices = ["0", "3", "$slot"] + ["$step"] * (length >= 16) + [f"$uint % {length}"] * scope.rng.randint(0, 1)
     for index in indices:
-        scope.values += with_parts(Value(kind, f"{name}[{index}]", writable=True, weight=1.5, is_private=True))
+        scope.values += with_parts(Value(kind, f"{name}[{index}]", writable=True, weight=1.5, space="private"))
     return made
 
 
+def add_arrays(scope):
+    scope.growth.weights |= {declare_array: 1, update_element: 12}
+    scope.growth.plain_makers.add(update_element)
+    scope.growth.first_makers += [declare_array, update_element]
+
+
+def update_element(scope):
+    """Changes an element of a private array that no constant names, between two barriers now and then."""
+    elements = [value for value in scope.values if re.match(r"a_\d+\[\$.*\]$", value.text)]
+    elements = [value for value in elements if value.kind in grammar.SCALARS]
+    if not elements:
+        return None
+    element = scope.pick(elements)
+    operator = "^=" if element.kind in ("int", "long") else "+="
+    made = scope.statement(
+        f"{element.text} {operator} ${'narrow' if element.kind in grammar.NARROW else element.kind};"
+    )
+    return block([maybe_barrier(scope, 0.5), made, maybe_barrier(scope, 0.5)])
+
+
 def declare_pointer(scope):
-    targets = [value for value in scope.values if value.is_private]
+    targets = [value for value in scope.values if value.address_space == "private"]
     if not targets:
         return None
     first, name = scope.pick(targets), scope.name("p")
     second = scope.pick([value for value in targets if value.kind == first.kind])
-    text = f"{first.kind} *{name} = $bool ? &{first.text} : &{second.text};\n*{name} = $bool ? *{name} : ${first.kind};"
+    space = scope.rng.choice(["", "private"])  # without one, it is generic from OpenCL C 2.0 on
+    pointer = f"{space} {first.kind} *".strip()
+    text = f"{pointer}{name} = ({pointer})($bool ? &{first.text} : &{second.text});\n"
+    text += f"*{name} = $bool ? *{name} : ${first.kind};"
     made = scope.statement(text, depends=scope.some_dependence(), declares=[name])
-    scope.values += with_parts(Value(first.kind, f"(*{name})", writable=True, weight=3, is_private=True))
+    scope.values += with_parts(Value(first.kind, f"(*{name})", writable=True, weight=3, space=space))
     return made
 
 
@@ -108,7 +138,8 @@ def call(scope):
     """Calls a helper that writes through a pointer."""
     callees = [value for value in scope.values if value.kind.startswith("takes ")]
     callee = callees and scope.pick(callees)
-    targets = [value for value in scope.values if callee and value.is_private and callee.kind == "takes " + value.kind]
+    targets = [value for value in scope.values if value.address_space == "private"]
+    targets = [value for value in targets if callee and callee.kind == "takes " + value.kind]
     return scope.statement(callee.text.replace("@", "&" + scope.pick(targets).text)) if targets else None
 
 
@@ -119,16 +150,22 @@ def leave(scope):
     way = scope.rng.choices(exits, [0.3 if way.text.startswith("return") else 1 for way in exits])[0]
     # Once some work-items have left, the rest may not meet at a barrier: only collective exits keep them together.
     condition = scope.condition(UNIFORM if way.is_collective else None)
-    before = grow_block(scope.inner(), 1) if scope.rng.random() < 0.4 else block([])
+    inner = scope.inner(is_converged=way.is_collective)
+    before = grow_block(inner, 1) if scope.rng.random() < 0.4 else maybe_barrier(inner, 0.3)
     return scope.statement("if (", condition, ") {\n", before, way.text + "\n}")
 
 
+def arm(scope):
+    """The body of a branch or a loop, with a barrier at either end now and then."""
+    return block([maybe_barrier(scope, 0.3), grow_block(scope), maybe_barrier(scope, 0.2)])
+
+
 def branch(scope):
-    together = scope.is_converged and scope.rng.random() < 0.4
+    together = scope.is_converged and scope.rng.random() < 0.6
     pieces = ["if (", scope.condition(UNIFORM if together else None), ") {\n"]
-    pieces.append(grow_block(scope.inner(is_converged=together)))
+    pieces.append(arm(scope.inner(is_converged=together)))
     if scope.rng.random() < 0.45:
-        pieces += ["} else {\n", grow_block(scope.inner(is_converged=together))]
+        pieces += ["} else {\n", arm(scope.inner(is_converged=together))]
     return scope.statement(*pieces, "}")
 
 
@@ -162,11 +199,11 @@ def loop(scope):
     head, tail, kinds, outlives = scope.rng.choice(LOOPS)
     if scope.loops:
         head, tail = head.replace("$step", "$slot"), tail.replace("$step", "$slot")
-    together, name = scope.is_converged and scope.rng.random() < 0.5, scope.name("i")
+    together, name = scope.is_converged and scope.rng.random() < 0.65, scope.name("i")
     depends = UNIFORM if together or scope.rng.random() < 0.3 else scope.some_dependence()
     counters = [Value(kind, name, depends, weight=8) for kind in kinds]
     exits = exits_inside(scope, name, ("break", "continue"), together)
-    body = grow_block(scope.inner(counters, is_converged=together, exits=exits, loops=scope.loops + 1))
+    body = arm(scope.inner(counters, is_converged=together, exits=exits, loops=scope.loops + 1))
     head, tail = head.replace("@", name) + "\n", tail.replace("@", name)
     made = scope.statement(head, body, tail, depends=depends, depth=scope.rng.randint(0, 1), declares=[name])
     scope.values += [replace(counter, depends=depends | ASSIGNED) for counter in counters if outlives]
