@@ -6,13 +6,14 @@ A work-item reaches the same elements through both names, so there is no race.
 import re
 
 import memory
-from scope import ASSIGNED, UNIFORM, VARYING, Value
+from scope import ASSIGNED, FEW_ITEMS, UNIFORM, VARYING, Value
 from statements import exits_inside, grow_block
 from tree import block
 
 WRITABLE_CASTS = ["(global uint *)@", "(global uint *)@", "(global uint *)(size_t)@", "(global uint *)(global void *)@"]
 POINTER_TESTS = ["!@", "@ == 0", "(size_t)@ & 3", "(size_t)@ == 0"]  # all false
 UPDATES = ["+=", "+=", "^=", "-=", "="]
+FIXED_ROUNDS = 304  # more than any launch has
 
 
 def qualify(scope, name, qualifiers):
@@ -84,9 +85,12 @@ def update_in_loop(scope):
 def add_columns(scope):
     """Each work-item owns max(steps + 2, 4) elements of `sheet` or `shelf`, as a column or as a row."""
     rng, growth = scope.rng, scope.growth
-    layout = rng.choice(["(@) * total + item"] * 3 + ["item * max(steps + 2, 4) + @"])
+    layout = rng.choice(["(@) * total + item"] * 2 + ["item * max(steps + 2, 4) + @"])
+    if rng.random() < 0.5:  # the distance between rounds is a constant
+        layout = rng.choice([f"(@) * {FEW_ITEMS} + item"] * 3 + [f"item * {FIXED_ROUNDS} + @"])
+        growth.demands |= {"has_few_items": True, "sheet_length": FEW_ITEMS * FIXED_ROUNDS}
     if growth.has_version_2 and rng.random() < 0.7:
-        written = rng.choice(["shelf", "shelf", "shelf", "(&shelf[0])", "((global uint *)(size_t)shelf)"])
+        written = rng.choice(["shelf"] * 6 + ["(&shelf[0])", "((global uint *)(size_t)shelf)"])
         read = ["shelf"]
         scope.values.append(Value("int", "lookup[$step]", UNIFORM, weight=4))
     else:
@@ -117,10 +121,15 @@ def recurrence(scope):
     indices = [layout.replace("@", name + ahead) for ahead in ("", " + 1", " + 2")]
     loads = [Value("uint", f"{rng.choice(read)}[{index}]", VARYING, weight=4) for index in indices]
     inner = scope.inner([*loads, Value("tiny", f"(int){name}", ASSIGNED, weight=9)], exits=[], loops=3)
-    store = f"{written}[{rng.choice(indices)}] {rng.choice(['=', '=', '+='])} {rng.choice(['$uint', 'hash', name])};"
-    if rng.random() < 0.5:
+    head, (loaded, stored) = rng.choice(RECURRENCES), rng.choices(range(3), k=2)
+    if rng.random() < 0.7:  # a later round reads what this one writes
+        loaded, stored = sorted(rng.sample(range(3), 2), reverse="--" in head)
+    place = f"{written}[{indices[stored]}]"
+    store = f"{place} {rng.choice(['=', '=', '+='])} {rng.choice(['$uint', 'hash', name])};"
+    if rng.random() < 0.6:
         store = f"if ({rng.choice(['$bool', 'rounds', 'bias < 20'])}) {store}"
-    load = f"hash = hash * 3 + {rng.choice(loads).text}{rng.choice(['', ' * $uint', ' * (uint)(y + 1)'])};"
+    weighting = rng.choice(["", " * $uint", " * (uint)(y + 1)", " * (uint)(y + 1)", " + (uint)y"])
+    load = f"hash = hash * 3 + {loads[loaded].text}{weighting};"
     body = [inner.statement(text, depth=0) for text in rng.sample([store, load], 2)]
     body += [grow_block(inner, 1)] * (rng.random() < 0.2)
-    return scope.statement(rng.choice(RECURRENCES).replace("@", name) + "\n", block(body), "}", declares=[name])
+    return scope.statement(head.replace("@", name) + "\n", block(body), "}", declares=[name])

@@ -49,7 +49,9 @@ def initial_buffers(source, launch):
     lengths = dict.fromkeys(INPUTS, given["size"]) | dict.fromkeys(WRITTEN, total * 4)
     lengths |= {"edge": given["width"] * given["height"] * given["depth"], "counters": 32, "locks": 32}
     lengths |= dict.fromkeys(["hashes", "board"], total)
-    lengths |= dict.fromkeys(["sheet", "mirror", "shelf"], max(given["steps"] + 2, 4) * total)
+    lengths |= dict.fromkeys(
+        ["sheet", "mirror", "shelf"], launch.get("sheet_length") or max(given["steps"] + 2, 4) * total
+    )
     if record := launch.get("ragged"):
         kinds |= dict.fromkeys(["ragged", "out_ragged"], record["kind"])
         lengths |= dict.fromkeys(["ragged", "out_ragged"], (total - 1) * record["length"] + record["fields"])

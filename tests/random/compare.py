@@ -25,7 +25,7 @@ def programs(seeds, batch):
 
 def check(options, share, names):
     with comparing(options) as comparison:
-        return [comparison.check(number, seeds, names) for number, seeds in share]
+        return comparison.check(share, names)
 
 
 def check_all(options, names):

@@ -36,14 +36,24 @@ class Comparison:
         self.ours = Child(Translated, {"OCL2C_CACHE_DIR": scratch, "OMP_WAIT_POLICY": "passive"}, LAUNCH_CPU_SECONDS)
         self.build_symptoms = set()
 
-    def check(self, number, seeds, optimisations):
-        """Gives a tally of verdicts, and the optimisations that were off."""
-        grown = {kernel.source(): kernel for kernel in map(grow_kernel, seeds)}
-        cases = {s: [launches.random_launch(grown[s], s, n) for n in range(LAUNCHES)] for s in grown}
-        expected = self.references.digests(cases)
+    def check(self, programs, optimisations):
+        """Gives each program's tally of verdicts and disabled optimisations. PoCL builds them all as one."""
+        grown = [{kernel.source(): kernel for kernel in map(grow_kernel, seeds)} for _, seeds in programs]
+        cases = {
+            source: [launches.random_launch(kernel, source, number) for number in range(LAUNCHES)]
+            for program in grown
+            for source, kernel in program.items()
+        }
+        expected, outcomes = self.references.digests(cases), []
         if self.options.references_only:
-            return Counter({"referenced": len(cases)}), None
-        paths = configurations(number, optimisations, seeds[0] % 2 == 1)
+            return [(Counter({"referenced": len(cases)}), None)]
+        for (number, seeds), program in zip(programs, grown, strict=True):
+            paths = configurations(number, optimisations, needs_version_2=seeds[0] % 2 == 1)
+            tally = self.check_program(program, {source: cases[source] for source in program}, paths, expected)
+            outcomes.append((tally, paths["vector"].disabled))
+        return outcomes
+
+    def check_program(self, grown, cases, paths, expected):
         results, tally = {}, Counter()
         for path, configuration in paths.items():
             messages, results[path] = self.ours.run_all(cases, configuration.extended(self.options.options))
@@ -56,7 +66,7 @@ class Comparison:
                 if "fail" in verdicts:
                     break
             tally[max(verdicts)] += 1
-        return tally, paths["vector"].disabled
+        return tally
 
     def judge(self, kernel, source, launch, ours, expected):
         """Where a path departs from the first reference, Oclgrind decides. The verdicts sort from best to worst."""

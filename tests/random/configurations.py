@@ -9,7 +9,7 @@ import sys
 from dataclasses import dataclass, replace
 
 TRAPS = ("-fsanitize=undefined", "-fsanitize-undefined-trap-on-error")
-COMPILERS = ["gcc", os.environ.get("OCL2C_CLANG") or "clang-19"]
+COMPILERS = ["gcc -ftrack-macro-expansion=0", os.environ.get("OCL2C_CLANG") or "clang-19"]
 ROTA = 5  # so many programs in a row run once with every optimisation on, and once with each off
 
 
@@ -54,7 +54,7 @@ def configurations(number, names, needs_version_2):
     rng = random.Random(f"program {number}")
     dialect = rng.choice([["-cl-std=CL2.0"], ["-cl-std=CL3.0"]] if needs_version_2 else [[]] * 4 + [["-cl-std=CL2.0"]])
     common = ("--verify", *dialect, *["-g"] * (rng.random() < 0.15))
-    level = rng.choices([("-O0",), ("-O0", *TRAPS), ("-O2",)], [86, 7, 7])[0]  # optimising takes most of the time
+    level = rng.choices([("-O0",), ("-O0", *TRAPS), ("-O2",)], [87, 7, 6])[0]  # optimising takes most of the time
     width = rng.choice([[], [], [], ["-DOCL2C_REGISTER_BYTES=16"], ["-DOCL2C_REGISTER_BYTES=64"], ["-mno-avx"]])
     targets = ["--multi-target"] * (level == ("-O0",) and rng.random() < 0.04)
     compiler = rng.choices(COMPILERS, [1, 2])[0]  # clang takes half the time

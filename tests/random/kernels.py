@@ -52,7 +52,3 @@ class Kernel:
 def program(sources):
     text = "\n".join(sources)
     return EXACT + "\n" + needed(list(grammar.PRELUDE.items()), text) + text
-
-
-def needs_version_2(source):
-    return bool(mentions(source) & set(grammar.OF_VERSION_2))

@@ -7,6 +7,7 @@ import math
 import random
 
 import caller
+from scope import FEW_ITEMS
 from shapes import arranged
 from signature import mentions
 
@@ -50,7 +51,7 @@ def random_range(rng, shape, needs_groups, least, most, has_offset):
 def random_launch(kernel, source, number):
     rng, is_slow = random.Random(f"{kernel.seed} {number}"), is_interpreted(source)
     most = rng.choice([100, 100, 100, 300] if is_slow else [300, 600, 600, 1500, 1500, 8000])
-    most = min(most, 300) if kernel.demands.get("waits") else most
+    most = min(most, FEW_ITEMS) if kernel.demands.get("has_few_items") else most
     needs_groups = bool(mentions(source) & GROUP_WORDS)
     launch = random_range(rng, kernel.shape, needs_groups, 40 if number == 0 else 1, most, number > 0)
     total, across = math.prod(extents(launch)), launch["global"][0]
@@ -68,6 +69,7 @@ def random_launch(kernel, source, number):
         "scale": rng.choice([0.0, 1.0, -2.5, 0.1, 1e30]),
         "twin": rng.choice([None, "0", "0", kernel.demands.get("shift", "0")]),
         "ragged": kernel.demands.get("ragged"),
+        "sheet_length": kernel.demands.get("sheet_length"),
         "at_end": number % 2 == 0,
         "threads": rng.choice([1] * 5 + [2, 3]),
         "caller": rng.choice(list(caller.STATES)) if rng.random() < 0.15 else None,

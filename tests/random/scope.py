@@ -10,6 +10,7 @@ from tree import Node, block
 # What a value may depend on. Only UNIFORM is a promise, which barriers rely on; the rest steers the mix.
 UNIFORM, COLUMN, ROW, ASSIGNED, VARYING, ANY = 0, 1, 2, 4, 8, 15
 
+FEW_ITEMS = 256  # the most in a launch of a kernel that demands `has_few_items`
 HOLE = re.compile(r"\$(\w+)")
 
 

@@ -193,17 +193,17 @@ LOOPS = [
 ]
 
 
-def loop(scope):
+def loop(scope, grow_body=arm):
     if scope.loops >= 3:
         return None
     head, tail, kinds, outlives = scope.rng.choice(LOOPS)
     if scope.loops:
         head, tail = head.replace("$step", "$slot"), tail.replace("$step", "$slot")
-    together, name = scope.is_converged and scope.rng.random() < 0.65, scope.name("i")
+    together, name = scope.is_converged and scope.rng.random() < 0.75, scope.name("i")
     depends = UNIFORM if together or scope.rng.random() < 0.3 else scope.some_dependence()
     counters = [Value(kind, name, depends, weight=8) for kind in kinds]
     exits = exits_inside(scope, name, ("break", "continue"), together)
-    body = arm(scope.inner(counters, is_converged=together, exits=exits, loops=scope.loops + 1))
+    body = grow_body(scope.inner(counters, is_converged=together, exits=exits, loops=scope.loops + 1))
     head, tail = head.replace("@", name) + "\n", tail.replace("@", name)
     made = scope.statement(head, body, tail, depends=depends, depth=scope.rng.randint(0, 1), declares=[name])
     scope.values += [replace(counter, depends=depends | ASSIGNED) for counter in counters if outlives]

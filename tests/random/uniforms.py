@@ -2,7 +2,7 @@
 
 import grammar
 from scope import ASSIGNED, UNIFORM, Value
-from statements import exits_inside, grow_block, maybe_barrier
+from statements import exits_inside, grow_block, loop, maybe_barrier
 
 DISGUISED = {
     "step": [
@@ -29,8 +29,10 @@ def add_uniforms(scope):
         growth.weights |= {declare_uniform: 2, assign_uniform: 5}
         growth.plain_makers.add(assign_uniform)
         growth.first_makers += [declare_uniform] * (rng.random() < 0.4)
-    growth.weights |= {define_in_branch: 4, define_in_loop: 2}
-    growth.first_makers += rng.choice([[], [define_in_branch], [define_in_loop]])
+    growth.weights |= {define_in_branch: 4, define_each_round: 2, define_in_loop: 2}
+    growth.first_makers += rng.choice(
+        [[], [define_in_branch], [define_each_round], [define_each_round], [define_in_loop]]
+    )
 
 
 def declare_uniform(scope):
@@ -52,12 +54,22 @@ def assign_uniform(scope):
     return scope.statement(scope.pick(variables).text + change, depends=UNIFORM)
 
 
+def steering(scope, together):
+    """A condition; if the group must stay `together`, most often one in disguise."""
+    if together and scope.rng.random() < 0.6:
+        text = scope.rng.choice(DISGUISED["bool"]).replace("@", str(scope.rng.randrange(scope.dimensions)))
+        return scope.node("bool", text, depends=UNIFORM, depth=0)
+    return scope.condition(UNIFORM if together else None)
+
+
 def definition(scope, name, kind):
     """Perhaps some statements and a barrier, and then an assignment, most often of a uniform value."""
     rng = scope.rng
     before = [grow_block(scope, 2)] if rng.random() < 0.3 else []
     depends = UNIFORM if rng.random() < 0.7 else scope.some_dependence()
     value = scope.expression(kind, depends, rng.choice(scope.growth.levels))
+    if "uints" in scope.growth.parameters and rng.random() < 0.5:  # unlike arithmetic, a load can't be done again later
+        value = scope.node(kind, f"({kind})uints[$index]", depends=depends, depth=0)
     return [*before, maybe_barrier(scope, 0.7), f"{name} = ", value, ";\n", maybe_barrier(scope, 0.15)]
 
 
@@ -69,6 +81,7 @@ def define_in_branch(scope):
         scope.name("v"),
     )
     exits = [way for way in scope.exits if together or not way.is_collective]
+    exits += [way for way in exits if way.text != "return;"]
     arms = [definition(scope.inner(is_converged=together), name, kind)]
     other = scope.inner(is_converged=together)
     if exits and rng.random() < 0.6:
@@ -76,11 +89,15 @@ def define_in_branch(scope):
     else:
         arms.append(definition(other, name, kind))
     first, second = rng.sample(arms, 2)
-    pieces = [f"{kind} {name};\nif (", scope.condition(UNIFORM if together else None), ") {\n", *first]
+    pieces = [f"{kind} {name};\nif (", steering(scope, together), ") {\n", *first]
     pieces += ["} else {\n", *second, "}\n", maybe_barrier(scope, 0.4)]
     made = scope.statement(*pieces, declares=[name])
     scope.values.append(Value(kind, name, ASSIGNED, weight=8))
     return scope.followed_by_use(made, kind, name)
+
+
+def define_each_round(scope):
+    return loop(scope, define_in_branch)
 
 
 def define_in_loop(scope):
@@ -97,7 +114,7 @@ def define_in_loop(scope):
     ]
     inner.exits = exits_inside(scope, counter, ("break", "continue"), together)
     way = scope.rng.choice([way for way in inner.exits if together or not way.is_collective])
-    pieces += ["if (", inner.condition(UNIFORM if together else None), f") {way.text}\n", grow_block(inner, 2), "}\n"]
+    pieces += ["if (", steering(inner, together), f") {way.text}\n", grow_block(inner, 2), "}\n"]
     made = scope.statement(*pieces, declares=[name, counter])
     scope.values.append(Value("uint", name, ASSIGNED, weight=8))
     return scope.followed_by_use(made, "uint", name)

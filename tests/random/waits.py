@@ -1,7 +1,8 @@
 """Work-items that wait for each other, with a result that is the same in any order.
 
 A work-item waits for the holder of a lock, or for one whose ids are no greater than its own in any dimension. Nothing
-leaves or meets at a barrier while another may be waiting for it.
+leaves or meets at a barrier while another may be waiting for it. Launches are small, since on a busy machine each
+hand-over between threads may take a time slice.
 """
 
 import memory
@@ -27,13 +28,13 @@ MOST_RELAYS = 4
 
 
 def add_locks(scope):
-    scope.growth.demands["waits"] = True
+    scope.growth.demands["has_few_items"] = True
     scope.growth.weights |= {lock: 4, swap_until_unchanged: 2, memory.walk: 2}
     scope.growth.first_makers += scope.rng.choice([[lock], [lock], [swap_until_unchanged], []])
 
 
 def add_relays(scope):
-    scope.growth.demands["waits"] = True
+    scope.growth.demands["has_few_items"] = True
     scope.exits.clear()
     scope.growth.weights |= {relay: 2, memory.walk: 2}
     scope.growth.first_makers.append(relay)
