@@ -22,7 +22,7 @@ def literal(number, kind):
 
 def changed(rng, kind, text, low, high):
     """One more operation on `text`, and the range that it would have if nothing were rounded."""
-    form = rng.choice(["add", "scale", "scale", "round by adding", "round by adding", "round"])
+    form = rng.choice(["add", "scale", "scale", *["round by adding"] * 4, "round"])
     if form == "add":
         amount = rng.choice([0.5, -0.5, 1, 0.999, -128, 3.25])
         return f"({text} + {literal(amount, kind)})", low + amount, high + amount
@@ -31,24 +31,26 @@ def changed(rng, kind, text, low, high):
         return f"({text} * {literal(factor, kind)})", *sorted([low * factor, high * factor])
     if form == "round":
         return f"{rng.choice(['rint', 'floor', 'ceil', 'round', 'trunc'])}({text})", low, high
-    large = rng.choice([1, 1.5, -1.5]) * 2.0 ** ({"float": 23, "double": 52}[kind] + rng.randint(-2, 7))
-    back = rng.choice([f"- {literal(large, kind)}", f"+ {literal(-large, kind)}"])
+    large = rng.choice([1, 1.5, -1.5]) * 2.0 ** (
+        {"float": 23, "double": 52}[kind] + rng.choice([-1, 0, 1, 2, 3, 4, 4, 5, 5, 6])
+    )
+    back = rng.choice([f"- {literal(large, kind)}", *[f"+ {literal(-large, kind)}"] * 2])
     return f"(({text} + {literal(large, kind)}) {back})", low, high
 
 
 def declare_rounded(scope):
     rng, name = scope.rng, scope.name("c")
     kind = rng.choice(["float"] * 5 + ["double"])
-    high = rng.choice([1, 7.5, 100, 127, 255, 256, 32767, rng.randint(2, 300), rng.randint(240, 255)])
+    high = rng.choice([1, 7.5, 127, 255, 256, 32767, rng.randint(240, 255), *rng.sample(range(2, 130), 4)])
     low = rng.choice([0, 0, -high, -1, high / 2])
     text = rng.choice(CLAMPS).replace("LOW", literal(low, kind)).replace("HIGH", literal(high, kind))
     source = f"{kind}s[item]" if "floats" in scope.growth.parameters and scope.dimensions else f"({kind})$linear"
     text = text.replace("@", rng.choice([source, source, "$" + kind])).replace("-1e30f", literal(-1e30, kind))
-    for _ in range(rng.choice([0, 1, 1, 2, 3])):
+    for _ in range(rng.choice([0, 1, 1, 1, 1, 2, 3])):
         text, low, high = changed(rng, kind, text, low, high)
     uses = []
     for use in rng.choices(USES, k=3):
-        edge = int(rng.choice([low, high, high])) + rng.choice([-1, 1]) * rng.choice([0, 1, 1, 2, 3, 5])
+        edge = int(rng.choice([low, high, high])) + rng.choice([-1, 1, 1]) * rng.choice([0, 1, 1, 2, 2, 3, 5])
         uses.append(
             use.replace("@", name).replace("EDGE", f"({edge})").replace("ORDER", rng.choice(grammar.COMPARISONS))
         )
