@@ -95,11 +95,18 @@ def unoptimised(source):
     return re.sub(r"(?m)^(?:kernel )?(\w+ \w+\()", r"__attribute__((noinline, optnone)) \1const size_t *ids, ", source)
 
 
+def rounded_first(source):
+    """Oclgrind gets the rounding modes of conversions wrong, so drivers round in a step of its own."""
+    for mode, function in (("rte", "rint"), ("rtp", "ceil"), ("rtn", "floor")):
+        source = re.sub(rf"(convert_\w+)_{mode}(\(.*\));", rf"\1({function}\2);", source)
+    return source
+
+
 def for_drivers(source):
     """The kernel with parameters for `shelf` and for how far into its buffer `twin` starts."""
     parameters = [*declarations(source).values(), *[DECLARATIONS["shelf"]] * ("shelf" in mentions(source)), "int shift"]
     start = "\n    twin += shift;" * ("twin" in declarations(source))
-    return re.sub(r"(kernel void \w+)\(.*\) \{", rf"\1({', '.join(parameters)}) {{{start}", source)
+    return re.sub(r"(kernel void \w+)\(.*\) \{", rf"\1({', '.join(parameters)}) {{{start}", rounded_first(source))
 
 
 def call_of(source):
