@@ -40,7 +40,7 @@ def disabled_set(number, names):
     if turn == 0:
         return ()
     # The cost model leaves many a small kernel out of the lanes, which would test little.
-    chosen = {name for name in names if "scalar" in name and rng.random() < 0.85}
+    chosen = {"scalar-choice"} if rng.random() < 0.85 else set()
     if turn == 1:
         chosen |= set(rng.sample(names, rng.choice([0, 0, 1])))
     else:
