@@ -34,6 +34,7 @@ def wide(lines):
 SHAPES = {
     "straight line": repeated("x = (x ^ y) * #u + (x >> 3); y += x;"),
     "loads and stores": repeated("a[i + # * n] += a[i + ` * n] + x;"),
+    "pointer steps": repeated("*to++ = *from++ + x;", start="global int *to = a + i * n, *from = to + n;\n"),
     "branches": repeated("if (x & #) x += y * #; else y ^= x;"),
     "returns": repeated("if (x == #) return;\nx = x * 3 + y;"),
     "loops": repeated("for (int j = 0; j < (x & 3) + n; j++)\ny += x * # + j;"),

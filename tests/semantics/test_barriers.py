@@ -39,6 +39,16 @@ kernel void stale_in_later_gang(global int *out, global const int *in, int stay)
     SYNC;
     out[l] = found;
 }
+kernel void watch_counter(global int *before, global int *after) {
+    volatile local int count;
+    if (get_local_id(0) == 0)
+        count = 0;
+    SYNC;
+    atomic_inc(&count);
+    int seen = before[get_local_id(0)] = count;
+    SYNC;
+    after[get_local_id(0)] = seen;
+}
 kernel void no_parameters(void) {
     for (int r = 0; r < 100; r++) {
         SYNC;
@@ -77,6 +87,13 @@ def test_only_those_that_need_a_uniform_value_hand_it_on(program):
     out = np.zeros(128, np.int32)
     program.stale_in_later_gang((128,), (128,), out, np.arange(7, 207, dtype=np.int32), 3)
     same(out, [7] * 3 + [0] * 125)
+
+
+def test_each_keeps_what_it_saw_of_a_changing_counter(program):
+    before, after = np.zeros((2, 128), np.int32)
+    program.watch_counter((128,), (128,), before, after)
+    assert before.min() > 0
+    same(after, before)
 
 
 def test_return_ends_a_kernel_without_parameters(program, capfd):

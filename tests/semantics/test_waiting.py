@@ -71,6 +71,16 @@ kernel void return_under_lock(volatile global int *lock, global int *counter, in
     }
     atomic_add(lock + 1, more);
 }
+kernel void lock_in_branch(volatile global int *lock, global int *counter, int rounds) {
+    if (rounds > 1) {
+        if (rounds == 9)
+            return;
+        while (atomic_xchg(lock, 1)) {}
+    }
+    *counter += rounds;
+    atomic_xchg(lock, 0);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+}
 kernel void chain_groups(global int *totals, volatile global int *done) {
     local int before;
     int g = get_group_id(0);
@@ -150,7 +160,7 @@ def test_what_is_read_under_a_lock_differs_between_work_items(program, threads):
     same(np.sort(out), np.arange(128))
 
 
-@pytest.mark.parametrize("name", ["leave_under_lock", "return_under_lock"])
+@pytest.mark.parametrize("name", ["leave_under_lock", "return_under_lock", "lock_in_branch"])
 def test_a_uniform_jump_does_not_part_a_lock_from_its_release(program, name):
     counter = np.zeros(1, np.int32)
     program[name]((64,), (32,), np.zeros(2, np.int32), counter, 3, threads=1)

@@ -136,6 +136,14 @@ IDIOMS = {
         "for (int j; (j = atomic_inc(counts)) < n;) { float s = j; while (s < 1e9f) s = s * s + 2; c[j] = s; }",
         r"f32v_mul_add",
     ),
+    "a queue of uneven chunks": (
+        "for (int j; (j = atomic_add(counts, y + 1)) < n;) { float s = j; while (s < 1e9f) s = s * s + 2; c[j] = s; }",
+        r"f32v_mul_add",
+    ),
+    "a fence in a counted loop": (
+        "for (int j = 0; j < counts[0]; j++) { c[x] = exp(c[x]); mem_fence(CLK_GLOBAL_MEM_FENCE); }",
+        r"f32v_load\(",
+    ),
     "a reduction through volatile memory": (
         "volatile local float t[64]; int l = get_local_id(0); t[l] = a[x];"
         "for (int s = n; s > 0; s >>= 1) { barrier(1); if (l < s) t[l] += t[l + s]; } c[x] = t[0];",

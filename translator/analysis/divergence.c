@@ -9,6 +9,7 @@ typedef struct Solver {
     int *position;   /* by node id, in program order */
     int *waits_from; /* by the id of a LOOP or BLOCK: the first position that may run while some wait at its end */
     Dimensions own;  /* along which what belongs to a work-item differs */
+    bool has_atomics;
     bool changed;
 } Solver;
 
@@ -67,6 +68,12 @@ bool counts_work_items(const Node *node)
     return node->op == OP_ATOMIC || node->op == OP_CALL_C || (node->op == OP_CALL && !is_pure(node));
 }
 
+/* Whether work-items that make it at one address may get different values, without a race. */
+static bool may_see_others(const Solver *solver, const Node *load)
+{
+    return load->is_volatile && (solver->has_atomics || synchronises(solver->function, load));
+}
+
 static Dimensions own_dimensions(const Solver *solver, const Node *node)
 {
     if (node->op == OP_GET)
@@ -74,7 +81,7 @@ static Dimensions own_dimensions(const Solver *solver, const Node *node)
     if (counts_work_items(node))
         return ALL_DIMENSIONS;
     if ((node->op == OP_QUERY && node->query == QUERY_GANG_SLOT) || is_stack_address(node) ||
-        (node->op == OP_LOAD && synchronises(solver->function, node)))
+        (node->op == OP_LOAD && may_see_others(solver, node)))
         return solver->own;
     return id_dimension(node) >= 0 ? 1 << id_dimension(node) : 0;
 }
@@ -95,6 +102,12 @@ static void visit(Solver *solver, const Node *node)
     }
 }
 
+static bool holds_barrier(const Node *construct)
+{
+    return contains_op(construct->body, OP_BARRIER) ||
+           (construct->otherwise && contains_op(construct->otherwise, OP_BARRIER));
+}
+
 /* From a wait to the next barrier, work-items take turns. Each may find memory changed by the one before, and no branch
  * may run once for the group, as that would stop a work-item before it has released the next. */
 static void mark_turns(Solver *solver, const Block *block, bool takes_turns)
@@ -103,10 +116,11 @@ static void mark_turns(Solver *solver, const Block *block, bool takes_turns)
         bool waits = holds_wait(node);
         if (node->op == OP_BARRIER)
             takes_turns = false;
+        takes_turns |= waits && node->body && (node->op == OP_LOOP || !holds_barrier(node));
         if (takes_turns && (node->op == OP_LOAD || node->op == OP_IF))
             solver->result.of_node[node->id] = solver->own;
         if (node->body)
-            mark_turns(solver, node->body, takes_turns || (node->op == OP_LOOP && waits));
+            mark_turns(solver, node->body, takes_turns);
         if (node->otherwise)
             mark_turns(solver, node->otherwise, takes_turns);
         takes_turns |= waits;
@@ -126,6 +140,7 @@ Divergence find_divergence(Arena *arena, const Function *function)
     FOR_EACH_NESTED (node, &function->body) {
         solver.position[node->id] = position++;
         solver.waits_from[node->id] = INT32_MAX;
+        solver.has_atomics |= counts_work_items(node);
         if (node->op == OP_REGION && function->waits)
             mark_turns(&solver, node->body, false);
     }

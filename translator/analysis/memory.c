@@ -213,6 +213,12 @@ static const Type *parameter_behind(const Function *function, const Node *access
     return function->is_kernel && root->op == OP_PARAMETER ? function->signature.items[root->index].type : NULL;
 }
 
+const Object *accessed_constant(const Node *access)
+{
+    const Node *root = root_of(access->operands[0]);
+    return root->op == OP_ADDRESS && root->object->space == SPACE_CONSTANT ? root->object : NULL;
+}
+
 Space accessed_space(const Function *function, const Node *access)
 {
     const Node *root = root_of(access->operands[0]);

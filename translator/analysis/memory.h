@@ -63,6 +63,8 @@ ObjectUse *find_object_uses(Arena *arena, const Function *function);
 
 /* The private object that a value points into, as far as its root tells; else NULL. */
 Object *private_object(Node *value);
+/* The object that it reads, if that is one of the program's constants; else NULL. */
+const Object *accessed_constant(const Node *access);
 /* Its space, with SPACE_GENERIC resolved where its root tells. */
 Space accessed_space(const Function *function, const Node *access);
 /* Whether it is to the caller's buffer, `global` or `constant`, as far as its root or its space tells. */

@@ -216,6 +216,15 @@ Node *offset_by_lane(const Strides *strides, Node *pointer)
     return pointer;
 }
 
+bool may_wrap_in_lanes(const Strides *strides, Node *pointer)
+{
+    const Node *offset = offset_by_lane(strides, pointer);
+    if (offset->op != OP_OFFSET || offset->operands[1]->type != U32)
+        return false;
+    Stride index = stride_of(strides, offset->operands[1]);
+    return index.pattern == LINEAR && !index.is_exact;
+}
+
 bool is_uniform_index(const Divergence *divergence, const Index *index)
 {
     for (int i = 0; i < index->count; i++)

@@ -34,6 +34,8 @@ bool walks_column(const Strides *strides, const Function *function, const Node *
 bool walks_row(const Function *function, const Node *access, const Node *counter);
 /* The last OFFSET of an address whose index differs between lanes; its root if there is none. */
 Node *offset_by_lane(const Strides *strides, Node *pointer);
+/* Whether its lanes are in line only as long as a `uint` index does not wrap. */
+bool may_wrap_in_lanes(const Strides *strides, Node *pointer);
 /* Whether all the terms are the same in every work-item. */
 bool is_uniform_index(const Divergence *divergence, const Index *index);
 /* Whether a value is a product of sizes of the range and of small positive constants. */

@@ -1,6 +1,6 @@
 #include "passes/algebra.h"
 
-#include "analysis/index.h"
+#include "analysis/memory.h"
 #include "analysis/range.h"
 #include "ir/constant.h"
 #include "ir/edit.h"
@@ -326,7 +326,9 @@ static Node *rewrite_integer(Builder *builder, const Node *node)
 static Node *rewrite_offset(Builder *builder, const Node *node)
 {
     Node *pointer = node->operands[0], *index = node->operands[1];
-    bool follows_constant = has_literal(pointer, OP_OFFSET) && !pointer->name;
+    /* A named pointer stays for the reader's sake, but a chain of them would make every address slow to take apart. */
+    bool follows_constant =
+        has_literal(pointer, OP_OFFSET) && (!pointer->name || has_literal(pointer->operands[0], OP_OFFSET));
     if (is_literal(index) && (index->bits == 0 || node->scale != 1 || index->type != I64 || follows_constant)) {
         uint64_t bytes = index->bits * (uint64_t)node->scale + (follows_constant ? pointer->operands[1]->bits : 0);
         return build_byte_offset(builder, follows_constant ? pointer->operands[0] : pointer, (int64_t)bytes);
@@ -344,17 +346,16 @@ static Node *rewrite_offset(Builder *builder, const Node *node)
 
 static Node *rewrite_load(Builder *builder, const Node *load)
 {
-    const Node *root = root_of(load->operands[0]);
-    if (root->op != OP_ADDRESS || root->object->space != SPACE_CONSTANT || root->object->relocations.count ||
-        load->type == POINTER)
+    const Object *table = accessed_constant(load);
+    if (!table || table->relocations.count || load->type == POINTER)
         return NULL;
     int64_t offset = 0;
     uint64_t bits = 0;
     if (!constant_offset(load->operands[0], &offset) || offset < 0 ||
-        offset > root->object->type->bytes - scalar_bytes(load->type))
+        offset > table->type->bytes - scalar_bytes(load->type))
         return NULL;
-    if (root->object->initial)
-        memcpy(&bits, root->object->initial + offset, (size_t)scalar_bytes(load->type));
+    if (table->initial)
+        memcpy(&bits, table->initial + offset, (size_t)scalar_bytes(load->type));
     return build_bits(builder, load->type, bits);
 }
 

@@ -6,12 +6,6 @@
 #include "analysis/memory.h"
 #include "passes/passes.h"
 
-static bool reads_constant_table(const Node *node)
-{
-    const Node *root = node->op == OP_LOAD ? root_of(node->operands[0]) : NULL;
-    return root && root->op == OP_ADDRESS && root->object->space == SPACE_CONSTANT;
-}
-
 static void find_purity(Function *function)
 {
     function->is_pure = function->result && function->result->type != POINTER && function->objects.count == 0;
@@ -20,7 +14,7 @@ static void find_purity(Function *function)
         function->is_pure &= function->parameters.items[i]->type != POINTER;
     FOR_EACH_NESTED (node, &function->body) {
         bool is_plain = node->op != OP_QUERY && (!has_trait(node, READS | WRITES) || is_pure(node));
-        function->is_pure &= is_plain || reads_constant_table(node);
+        function->is_pure &= is_plain || (node->op == OP_LOAD && accessed_constant(node));
         function->needs_mask |= !function->is_library && (node->op == OP_LOOP || node->op == OP_LOAD ||
                                                           (node->op == OP_CALL && node->callee->needs_mask));
     }

@@ -65,16 +65,9 @@ static bool gains_if_small(Work *trial)
     choose_lanes(trial);
     Strides strides = find_lane_strides(trial->scratch, function);
     int tests = 0;
-    FOR_EACH_NESTED (node, &function->body) {
-        if (!is_access(node) || is_small_memory(function, node))
-            continue;
-        const Node *offset = offset_by_lane(&strides, node->operands[0]);
-        if (offset->op != OP_OFFSET || offset->operands[1]->type != U32)
-            continue;
-        Stride index = stride_of(&strides, offset->operands[1]);
-        if (index.pattern == LINEAR && !index.is_exact)
+    FOR_EACH_NESTED (node, &function->body)
+        if (is_access(node) && !is_small_memory(function, node) && may_wrap_in_lanes(&strides, node->operands[0]))
             tests += is_in_loop(node) ? LEAST_TESTS : 1;
-    }
     return tests >= LEAST_TESTS;
 }
 

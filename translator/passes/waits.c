@@ -12,7 +12,7 @@
 typedef struct Finder {
     Work *work;
     Memory memory;
-    NodeList resets; /* all writes but the increments */
+    NodeList writes;
     const Node *loop;
     const Node **deciding_nodes, **deciding_variables; /* by id: the last loop whose end they bear on */
     NodeList loads;                                    /* those that decide */
@@ -25,15 +25,31 @@ static bool is_increment(const Node *node)
            node->operands[1]->bits - 1 < INT32_MAX;
 }
 
-/* A counter that only ever rises hands out tickets, as for a queue of work, and can tell nobody to stop waiting. */
-static bool takes_ticket(const Finder *finder, const Node *atomic)
+static bool may_change(const Finder *finder, const Node *write, const Node *access)
 {
-    if (!is_increment(atomic) || !finder->work->function->is_kernel)
-        return false;
-    for (int i = 0; i < finder->resets.count; i++)
-        if (finder->resets.items[i]->op == OP_CALL || may_alias(&finder->memory, atomic, finder->resets.items[i]))
-            return false;
-    return true;
+    return write->op == OP_CALL || may_alias(&finder->memory, access, write);
+}
+
+/* A counter that only ever rises hands out tickets, as for a queue of work, and can tell nobody to stop waiting. An
+ * unknown amount might be zero, so the loop must then have work to show. */
+static bool takes_ticket(const Finder *finder, const Node *node)
+{
+    bool adds_unknown = node->op == OP_ATOMIC && node->atomic == ATOMIC_ADD && node->operands[1]->op != OP_CONSTANT;
+    bool is_ticket = finder->work->function->is_kernel &&
+                     (adds_unknown ? contains_op(finder->loop->body, OP_STORE) : is_increment(node));
+    for (int i = 0; i < finder->writes.count && is_ticket; i++) {
+        const Node *write = finder->writes.items[i];
+        is_ticket = write == node || is_increment(write) || !may_change(finder, write, node);
+    }
+    return is_ticket;
+}
+
+static bool others_may_write(const Finder *finder, const Node *load)
+{
+    bool is_written = !finder->work->function->is_kernel;
+    for (int i = 0; i < finder->writes.count && !is_written; i++)
+        is_written = may_change(finder, finder->writes.items[i], load);
+    return is_written && accessed_space(finder->work->function, load) != SPACE_PRIVATE;
 }
 
 static bool may_bring_news(const Finder *finder, const Node *node)
@@ -68,7 +84,7 @@ static void note_deciding(Finder *finder, Node *node)
 static bool feeds_deciding_load(const Finder *finder, const Node *write)
 {
     for (int i = 0; i < finder->loads.count; i++)
-        if (write->op == OP_CALL || may_alias(&finder->memory, finder->loads.items[i], write))
+        if (may_change(finder, write, finder->loads.items[i]))
             return true;
     return false;
 }
@@ -102,8 +118,7 @@ static bool may_wait(Finder *finder, const Node *loop)
     /* A plain load brings news too, behind a fence or where nothing else could end the loop. */
     for (int i = 0; i < finder->loads.count && (has_fence || !finder->moves_on); i++) {
         Node *load = finder->loads.items[i];
-        Space space = accessed_space(finder->work->function, load);
-        if (space != SPACE_PRIVATE && space != SPACE_CONSTANT)
+        if (others_may_write(finder, load))
             finder->hears_news = load->is_volatile = true;
     }
     return finder->hears_news;
@@ -118,9 +133,8 @@ bool find_waits(Work *work)
                      .deciding_variables = NEW_ARRAY(work->scratch, const Node *, function->variables.count)};
     finder.memory.assumes_disjoint = true; /* nobody signals by passing one buffer twice */
     FOR_EACH_NESTED (node, &function->body)
-        if ((node->op == OP_STORE || node->op == OP_ATOMIC || node->op == OP_CALL) && !is_pure(node) &&
-            !is_increment(node))
-            APPEND(work->scratch, finder.resets, node);
+        if ((node->op == OP_STORE || node->op == OP_ATOMIC || node->op == OP_CALL) && !is_pure(node))
+            APPEND(work->scratch, finder.writes, node);
     FOR_EACH_NESTED (node, &function->body) {
         node->waits = node->op == OP_LOOP ? may_wait(&finder, node) : node->op == OP_CALL && node->callee->waits;
         function->waits |= node->waits;
