@@ -12,7 +12,10 @@ LOCKS = {
     "by_max": ("while (atomic_max(lock, 1)) {}", "atomic_min(lock, 0);"),
     "by_increment": ("while (atomic_inc(lock) > 0) {}", "atomic_xchg(lock, 0);"),
     "by_semaphore": ("while (atomic_inc(lock) >= 1) { atomic_dec(lock); while (*lock) {} }", "atomic_dec(lock);"),
-    "by_ticket": ("int ticket = atomic_inc(lock); while (atomic_add(lock + 1, 0) != ticket) {}", "atomic_inc(lock + 1);"),
+    "by_ticket": (
+        "int ticket = atomic_inc(lock); while (atomic_add(lock + 1, 0) != ticket) {}",
+        "atomic_inc(lock + 1);",
+    ),
     "by_flag": ("for (bool held = false; !held;) if (!atomic_or(lock, 1)) held = true;", "atomic_and(lock, 0);"),
     "by_goto": ("again: if (atomic_or(lock, 1)) goto again;", "atomic_and(lock, 0);"),
     "by_many_tries": ("for (long t = 0; t < LONG_MAX; t++) if (!atomic_or(lock, 1)) break;", "atomic_and(lock, 0);"),
