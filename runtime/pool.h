@@ -77,6 +77,12 @@ typedef struct ocl2c_turn {
     bool is_chained;
 } ocl2c_turn;
 
+/* A thread's clocks, and how often it has left its core. */
+typedef struct ocl2c_core_use {
+    int64_t time, cpu_time;
+    long preemptions, sleeps;
+} ocl2c_core_use;
+
 static inline int64_t ocl2c_read_clock(clockid_t which)
 {
     struct timespec reading;
@@ -101,6 +107,10 @@ OCL2C_API bool ocl2c_doze_while(const atomic_uint *word, unsigned value, int64_t
 OCL2C_API int64_t ocl2c_time_to_join(const ocl2c_backoff *backoff, int64_t now);
 OCL2C_API void ocl2c_before_turn(ocl2c_backoff *backoff, int64_t now);
 OCL2C_API void ocl2c_after_turn(ocl2c_backoff *backoff, const ocl2c_turn *turn);
+
+/* crowding.c */
+OCL2C_API bool ocl2c_was_crowded(const ocl2c_core_use *before, const ocl2c_core_use *after);
+OCL2C_API bool ocl2c_is_crowded(void);
 
 /* door.c */
 OCL2C_API void ocl2c_create_door(ocl2c_pool *pool);

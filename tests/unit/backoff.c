@@ -1,4 +1,4 @@
-/* When a thread of the pool rests. The turns are made up: this thread spends none of their time on a core. */
+/* When threads stand back on a busy machine. The turns are made up: this thread spends none of their time on a core. */
 #include "../../runtime/pool.h"
 #include "suite.h"
 
@@ -36,6 +36,15 @@ START_TEST(work_pays_for_stalls)
     ck_assert_int_eq(backoff.rest_end, 0);
 }
 
+START_TEST(only_time_that_is_taken_from_a_thread_crowds_it)
+{
+    const ocl2c_core_use before = {7 * millisecond, 5 * millisecond, 20, 90};
+    const int64_t later = 37 * millisecond;
+    ck_assert(ocl2c_was_crowded(&before, &(ocl2c_core_use){later, 15 * millisecond, 23, 90}));
+    ck_assert(!ocl2c_was_crowded(&before, &(ocl2c_core_use){later, 15 * millisecond, 21, 93}));
+    ck_assert(!ocl2c_was_crowded(&before, &(ocl2c_core_use){later, 34 * millisecond, 23, 90}));
+}
+
 START_TEST(a_long_group_is_no_stall)
 {
     ocl2c_backoff backoff = {0};
@@ -68,6 +77,7 @@ int main(void)
     TCase *tests = tcase_create("backoff");
     tcase_add_test(tests, one_stall_is_forgiven_but_several_are_not);
     tcase_add_test(tests, work_pays_for_stalls);
+    tcase_add_test(tests, only_time_that_is_taken_from_a_thread_crowds_it);
     tcase_add_test(tests, a_long_group_is_no_stall);
     tcase_add_test(tests, a_stall_that_nobody_awaits_counts_only_in_a_chain);
     tcase_add_test(tests, no_rest_passes_half_a_second);
