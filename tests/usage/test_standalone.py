@@ -44,10 +44,12 @@ def test_it_mixes_with_ordinary_output(shop):
 
 
 def test_the_runtimes_headers_take_no_names_from_a_kernel(shop):
-    source = """constant int signal[] = {1, 2};
-                kernel void k(global int *out, int SIGINT) { *out = signal[SIGINT]; }"""
+    source = """constant int signal[] = {1, 2}, getrusage[] = {0, 0};
+                typedef struct { int NSIG, si_pid; } stack_t;
+                kernel void k(global stack_t *out, int SIGINT) { out->NSIG = signal[SIGINT] + getrusage[SIGINT]; }"""
     shop.translate("k", source, "--standalone")
-    shop.write("main.c", program(["k.h"], "int out = 0; k_launch(ocl2c_range_1d(1), &out, 1); assert(out == 2);"))
+    use = "stack_t out = {.si_pid = 0}; k_launch(ocl2c_range_1d(1), &out, 1); assert(out.NSIG == 2);"
+    shop.write("main.c", program(["k.h"], use))
     shop.run("cc", "-fopenmp", *SANITIZER_FLAGS, "main.c", "k.c", "-lm")
     shop.run("./a.out")
 

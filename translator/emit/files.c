@@ -109,15 +109,34 @@ static bool has_name(const char *code, const char *name)
     return false;
 }
 
+/* Takes back the macros of the runtime's system headers that the declarations use as names. */
+static void undefine_runtime_names(const Interface *interface, FILE *out)
+{
+    Arena *arena = &interface->module->compilation->arena;
+    Text declarations;
+    Table seen = {0};
+    write_declarations(interface, open_text(&declarations));
+    for (const char *word = close_text(arena, &declarations); *(word += strcspn(word, NAME_LETTERS));) {
+        char *name = arena_copy(arena, word, strspn(word, NAME_LETTERS));
+        if (is_runtime_name(name) && !table_get(&seen, name))
+            fprintf(out, "#undef %s\n", name);
+        table_put(arena, &seen, name, name);
+        word += strlen(name);
+    }
+}
+
 static void write_entry_points(const Interface *interface, Support support, FILE *out)
 {
     const char *header = interface->module->compilation->options.header;
     fputs("\n#ifdef OCL2C_PLUGIN\n", out);
     write_module(interface, "", out);
     fprintf(out, "#else\n%s%s", support.runtime, *support.runtime ? "\n" : "");
+    if (*support.runtime)
+        undefine_runtime_names(interface, out);
     /* A struct's public name must not depend on what the code above happens to be called. */
     for (int i = 0; i < interface->record_names.count; i++)
-        if (has_name(support.code, interface->record_names.items[i]))
+        if (has_name(support.code, interface->record_names.items[i]) ||
+            (*support.runtime && is_runtime_name(interface->record_names.items[i])))
             fprintf(out, "#define %1$s ocl2c_struct_%1$s\n", interface->record_names.items[i]);
     if (header && can_include(basename(header)))
         fprintf(out, "#include \"%s\"\n", basename(header));

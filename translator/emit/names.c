@@ -52,7 +52,7 @@ void reserve_name(Writer *writer, const char *name)
 
 const char *claim_global_name(Writer *writer, const char *name)
 {
-    return claim(writer, name, is_reserved_name);
+    return claim(writer, is_runtime_name(name) ? format(writer, "the_%s", name) : name, is_reserved_name);
 }
 
 const char *claim_local_name(Writer *writer, const char *name)

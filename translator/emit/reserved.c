@@ -45,22 +45,7 @@ static const char macros[] =
     "SIG_ATOMIC_MAX SIG_ATOMIC_MIN SIZE_MAX SSIZE_MAX TIMER_ABSTIME TIME_UTC TMP_MAX TTY_NAME_MAX UCHAR_MAX UINT_MAX "
     "ULLONG_MAX ULONG_MAX USHRT_MAX WCHAR_MAX WCHAR_MIN WCONTINUED WEXITED WINT_MAX WINT_MIN WNOHANG WNOWAIT WSTOPPED "
     "WUNTRACED XATTR_LIST_MAX XATTR_NAME_MAX XATTR_SIZE_MAX complex errno linux math_errhandling sched_priority "
-    "stderr stdin stdout unix "
-    /* <signal.h> */
-    "BUS_ADRALN BUS_ADRERR BUS_MCEERR_AO BUS_MCEERR_AR BUS_OBJERR CLD_CONTINUED CLD_DUMPED CLD_EXITED CLD_KILLED "
-    "CLD_STOPPED CLD_TRAPPED FPE_CONDTRAP FPE_FLTDIV FPE_FLTINV FPE_FLTOVF FPE_FLTRES FPE_FLTSUB FPE_FLTUND "
-    "FPE_FLTUNK FPE_INTDIV FPE_INTOVF ILL_BADIADDR ILL_BADSTK ILL_COPROC ILL_ILLADR ILL_ILLOPC ILL_ILLOPN ILL_ILLTRP "
-    "ILL_PRVOPC ILL_PRVREG MINSIGSTKSZ NGREG NSIG POLL_ERR POLL_HUP POLL_IN POLL_MSG POLL_OUT POLL_PRI SA_INTERRUPT "
-    "SA_NOCLDSTOP SA_NOCLDWAIT SA_NODEFER SA_NOMASK SA_ONESHOT SA_ONSTACK SA_RESETHAND SA_RESTART SA_SIGINFO SA_STACK "
-    "SEGV_ACCADI SEGV_ACCERR SEGV_ADIDERR SEGV_ADIPERR SEGV_BNDERR SEGV_MAPERR SEGV_MTEAERR SEGV_MTESERR SEGV_PKUERR "
-    "SIGABRT SIGALRM SIGBUS SIGCHLD SIGCLD SIGCONT SIGEV_NONE SIGEV_SIGNAL SIGEV_THREAD SIGEV_THREAD_ID SIGFPE SIGHUP "
-    "SIGILL SIGINT SIGIO SIGIOT SIGKILL SIGPIPE SIGPOLL SIGPROF SIGPWR SIGQUIT SIGRTMAX SIGRTMIN SIGSEGV SIGSTKFLT "
-    "SIGSTKSZ SIGSTOP SIGSYS SIGTERM SIGTRAP SIGTSTP SIGTTIN SIGTTOU SIGURG SIGUSR1 SIGUSR2 SIGVTALRM SIGWINCH "
-    "SIGXCPU SIGXFSZ SIG_BLOCK SIG_DFL SIG_ERR SIG_IGN SIG_SETMASK SIG_UNBLOCK SI_ASYNCIO SI_ASYNCNL SI_DETHREAD "
-    "SI_KERNEL SI_MESGQ SI_QUEUE SI_SIGIO SI_TIMER SI_TKILL SI_USER SS_DISABLE SS_ONSTACK sa_handler sa_sigaction "
-    "si_addr si_addr_lsb si_arch si_band si_call_addr si_fd si_int si_lower si_overrun si_pid si_pkey si_ptr "
-    "si_status si_stime si_syscall si_timerid si_uid si_upper si_utime si_value sigev_notify_attributes "
-    "sigev_notify_function ";
+    "stderr stdin stdout unix ";
 
 /* The C library's functions, types and variables, without their variants' suffixes. */
 static const char library[] =
@@ -92,13 +77,7 @@ static const char library[] =
     "tan tanh tempnam tgamma time time_t timegm timelocal timer_create timer_delete timer_getoverrun timer_gettime "
     "timer_settime timer_t timespec timespec_get timeval timezone tm tmpfile tmpnam trunc tzname tzset u_char u_int "
     "u_long u_quad_t u_short uid_t uint ulong ungetc unsetenv ushort va_arg va_copy va_end va_list va_start valloc "
-    "vdprintf vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcstombs wctomb y0 y1 yn "
-    /* <execinfo.h> and <signal.h> */
-    "backtrace backtrace_symbols backtrace_symbols_fd "
-    "gsignal kill killpg mcontext_t psiginfo psignal raise sig_atomic_t sig_t sigaction sigaddset sigaltstack "
-    "sigblock sigcontext sigdelset sigemptyset sigevent_t sigfillset siggetmask siginfo_t siginterrupt sigismember "
-    "sigmask signal sigpending sigprocmask sigqueue sigreturn sigsetmask sigstack sigsuspend sigtimedwait sigval "
-    "sigval_t sigwait sigwaitinfo ssignal stack_t ucontext_t ";
+    "vdprintf vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcstombs wctomb y0 y1 yn ";
 
 static const char *const reserved_patterns[] = {
     "_[A-Z_]*",        "ocl2c_*",          "OCL2C_*",           "size_t",        "ptrdiff_t",
@@ -110,6 +89,16 @@ static const char *const reserved_patterns[] = {
 static const char *const library_patterns[] = {
     "_*",      "atomic_*", "memory_order*", "pthread_*", "omp_*",     "GOMP_*",   "int*_t",
     "uint*_t", "u_int*_t", "*_unlocked",    "mx[A-Z]*",  "mex[A-Z]*", "mw[A-Z]*",
+};
+
+/* Of <execinfo.h>, <signal.h> and <sys/resource.h>. */
+static const char runtime_words[] =
+    "MINSIGSTKSZ NGREG NSIG getpriority getrlimit getrusage gsignal kill killpg mcontext_t psiginfo psignal raise "
+    "rlim_t rlimit rusage setpriority setrlimit ssignal stack_t ucontext_t ";
+
+static const char *const runtime_patterns[] = {
+    "BUS_*",    "CLD_*",  "FPE_*", "ILL_*",      "POLL_*",  "PRIO_*",    "RLIM*",   "RUSAGE_*",
+    "S[AIS]_*", "SEGV_*", "SIG*",  "backtrace*", "s[ai]_*", "sig[!mn]*", "sigmask", "signal",
 };
 
 static const char *const library_suffixes[] = {"", "f", "l", "_r", "f_r", "l_r", "_l"};
@@ -147,6 +136,12 @@ bool is_reserved_name(const char *name)
             return true;
     }
     return is_reserved_local_name(name) || matches_any(library_patterns, COUNT_OF(library_patterns), name);
+}
+
+bool is_runtime_name(const char *name)
+{
+    return has_word(runtime_words, name, strlen(name)) ||
+           matches_any(runtime_patterns, COUNT_OF(runtime_patterns), name);
 }
 
 const char *unreserved_name(Arena *arena, const char *name, bool (*is_reserved)(const char *))

@@ -22,6 +22,10 @@ bool is_reserved_local_name(const char *name);
 /* The same at file scope, where the C library's names are taken too. */
 bool is_reserved_name(const char *name);
 
+/* Whether one of the system's headers that only the runtime includes may declare or define it. Public names need not
+ * avoid these. */
+bool is_runtime_name(const char *name);
+
 /* `name`, or a close one if `is_reserved` holds for it. */
 const char *unreserved_name(Arena *arena, const char *name, bool (*is_reserved)(const char *));
 
