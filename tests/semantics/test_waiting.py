@@ -84,6 +84,17 @@ kernel void lock_in_branch(volatile global int *lock, global int *counter, int r
     atomic_xchg(lock, 0);
     barrier(CLK_GLOBAL_MEM_FENCE);
 }
+kernel void carry_past_lock(volatile global int *lock, global int *counter, global const int *in, global int *out) {
+    if (get_global_id(0) >= 60)
+        return;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    int shared = in[0];
+    while (atomic_xchg(lock, 1)) {}
+    *counter += 1;
+    atomic_xchg(lock, 0);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[get_global_id(0)] = shared;
+}
 kernel void chain_groups(global int *totals, volatile global int *done) {
     local int before;
     int g = get_group_id(0);
@@ -168,6 +179,13 @@ def test_a_uniform_jump_does_not_part_a_lock_from_its_release(program, name):
     counter = np.zeros(1, np.int32)
     program[name]((64,), (32,), np.zeros(2, np.int32), counter, 3, threads=1)
     same(counter, 3 * 64)
+
+
+def test_a_uniform_value_crosses_a_region_that_waits_and_parks(program):
+    counter, out = np.zeros(1, np.int32), np.zeros(64, np.int32)
+    program.carry_past_lock((64,), (32,), np.zeros(1, np.int32), counter, np.int32([7]), out)
+    same(counter, 60)
+    same(out, [7] * 60 + [0] * 4)
 
 
 @on_threads

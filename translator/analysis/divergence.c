@@ -109,7 +109,8 @@ static bool holds_barrier(const Node *construct)
 }
 
 /* From a wait to the next barrier, work-items take turns. Each may find memory changed by the one before, and no branch
- * may run once for the group, as that would stop a work-item before it has released the next. */
+ * may run once for the group, as that would stop a work-item before it has released the next. This steers only the cut:
+ * after it, a region that waits runs one work-item at a time. */
 static void mark_turns(Solver *solver, const Block *block, bool takes_turns)
 {
     FOR_EACH_NODE (node, block) {
@@ -141,7 +142,7 @@ Divergence find_divergence(Arena *arena, const Function *function)
         solver.position[node->id] = position++;
         solver.waits_from[node->id] = INT32_MAX;
         solver.has_atomics |= counts_work_items(node);
-        if (node->op == OP_REGION && function->waits)
+        if (node->op == OP_REGION && function->waits && function->phase == PHASE_ONE_REGION)
             mark_turns(&solver, node->body, false);
     }
     for (int i = 0; i < function->parameters.count && !function->is_kernel; i++)

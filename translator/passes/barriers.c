@@ -155,8 +155,8 @@ static void split_block(Splitter *splitter, Block *block)
     FOR_EACH_NODE (node, block) {
         if (!splitter->is_spine[node->id])
             continue;
-        if (node->op == OP_BLOCK &&
-            any_waits(splitter, first, node)) /* a cut here would part a lock from its release */
+        /* A cut at the start of a block would part a lock from its release. */
+        if (node->op == OP_BLOCK && any_waits(splitter, first, node))
             move_nodes(first_for_each_item(splitter, first, node), node, node->body, node->body->first);
         else
             enclose(splitter, block, first, node);
