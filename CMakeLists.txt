@@ -40,6 +40,7 @@ target_compile_definitions(ocl2c_translator PUBLIC
     _GNU_SOURCE OCL2C_CLANG="${OCL2C_CLANG}" OCL2C_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ocl2c_translator PUBLIC ocl2c_libclang Threads::Threads m)
 
+add_subdirectory(host)
 add_subdirectory(harness)
 
 add_executable(ocl2c translator/cli/main.c)

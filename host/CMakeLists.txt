@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(ocl2c_host STATIC ${sources} ../translator/support/arena.c)
+set_target_properties(ocl2c_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(ocl2c_host PUBLIC . ${PROJECT_SOURCE_DIR}/translator ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(ocl2c_host PUBLIC _GNU_SOURCE PRIVATE OCL2C_CLANG="${OCL2C_CLANG}")
+target_link_libraries(ocl2c_host PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
