@@ -26,6 +26,12 @@ typedef struct Options {
     const char *prefix;          /* starts every public name; never NULL */
     StringList clang_arguments;  /* -D, -U, -I, -cl-*, -w, -Werror, each as one word */
     bool scalar, checked, line_directives, multi_target, standalone, mex, explain;
+    StringList kernels; /* the only ones to translate; none: all */
+    /* For hosts. */
+    bool reflects;    /* run the front end alone, and print a Report */
+    bool is_partial;  /* the rest of the program is still to be linked, so only parse it */
+    bool is_expanded; /* the input is a report's pieces */
+    /* For those who work on the compiler. */
     bool verify;            /* check the IR after every pass */
     const char *dump_after; /* a pass's name, or "all" */
     StringList disabled;    /* names of optimisations */

@@ -4,6 +4,7 @@
 #include "emit/files.h"
 #include "frontend/frontend.h"
 #include "passes/pipeline.h"
+#include "reflect/describe.h"
 #include "support/stream.h"
 
 #include <pthread.h>
@@ -19,15 +20,9 @@ typedef struct Job {
     Text kernels;
 } Job;
 
-static void *run_stages(void *argument)
+static void make_code(Job *job, Module *module)
 {
-    Job *job = argument;
     Compilation *compilation = job->compilation;
-    if (setjmp(compilation->on_error)) {
-        close_text(&compilation->arena, &job->kernels);
-        return NULL;
-    }
-    Module *module = read_program(compilation);
     run_pipeline(module);
     emit_kernels(module, open_text(&job->kernels));
     const char *kernels = close_text(&compilation->arena, &job->kernels);
@@ -36,6 +31,28 @@ static void *run_stages(void *argument)
     if (compilation->options.line_directives)
         job->translation->source = number_lines(compilation, job->translation->source);
     job->translation->header = compilation->options.header ? header_file(interface) : NULL;
+}
+
+static void make_report(Job *job, Module *module)
+{
+    Compilation *compilation = job->compilation;
+    job->translation->report =
+        (Report){.pieces = module->pieces, .files = compilation->dependencies, .reflection = describe_module(module)};
+    /* A host learns of every refusal now, and not at a kernel's first launch. */
+    compilation->options.explain = false;
+    if (may_be_refused_later(module))
+        make_code(job, module);
+}
+
+static void *run_stages(void *argument)
+{
+    Job *volatile job = argument;
+    Compilation *compilation = job->compilation;
+    if (setjmp(compilation->on_error)) {
+        close_text(&compilation->arena, &job->kernels);
+        return NULL;
+    }
+    (compilation->options.reflects ? make_report : make_code)(job, read_program(compilation));
     return job;
 }
 

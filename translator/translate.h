@@ -3,11 +3,13 @@
 #define OCL2C_TRANSLATE_H
 
 #include "compilation.h"
+#include "reflect/report.h"
 
 /* The texts live in the compilation's arena. */
 typedef struct Translation {
     const char *source;
     const char *header; /* NULL if the options name none */
+    Report report;      /* under --reflect, in place of the others */
 } Translation;
 
 /* Returns false after printing an error. */

@@ -5,6 +5,7 @@
 #include "translate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void print_help(void)
 {
@@ -16,6 +17,17 @@ static void print_help(void)
 #include "commands.def"
     puts("\nOptions:");
     print_options(stdout);
+}
+
+static bool print_report(Compilation *compilation, const Request *request)
+{
+    Translation translation;
+    if (!translate(compilation, &translation))
+        return false;
+    translation.report.later_options = request->later_options;
+    Record record = {.arena = &compilation->arena};
+    put_report(&record, &translation.report);
+    return fwrite(record.data, 1, record.size, stdout) == record.size && fflush(stdout) == 0;
 }
 
 static bool translate_to_files(Compilation *compilation, const Request *request)
@@ -36,19 +48,19 @@ static bool translate_to_files(Compilation *compilation, const Request *request)
     return true;
 }
 
-static bool run_command_line(Compilation *compilation, int argc, char **argv)
+static int run_command_line(Compilation *compilation, int argc, char **argv)
 {
     if (setjmp(compilation->on_error))
-        return false;
+        return argc > 1 && strcmp(argv[1], "--reflect") == 0 ? EXIT_BAD_OPTIONS : EXIT_FAILURE;
     Request request;
     parse_options(compilation, &request, argc, argv);
     if (request.help)
         print_help();
     else if (request.version)
         puts("ocl2c " OCL2C_VERSION);
-    else
-        return translate_to_files(compilation, &request);
-    return true;
+    else if (!(compilation->options.reflects ? print_report : translate_to_files)(compilation, &request))
+        return EXIT_FAILURE;
+    return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
@@ -56,7 +68,7 @@ int main(int argc, char **argv)
     if (argc > 1 && is_harness_command(argv[1]))
         return harness_main(argc, argv);
     Compilation compilation = {.messages = stderr};
-    bool has_succeeded = run_command_line(&compilation, argc, argv);
+    int status = run_command_line(&compilation, argc, argv);
     arena_free(&compilation.arena);
-    return has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    return status;
 }

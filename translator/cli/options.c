@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/outputs.h"
+#include "frontend/dialect.h"
 #include "passes/pipeline.h"
 
 #include <fnmatch.h>
@@ -16,6 +17,7 @@ typedef enum OptionKind {
     OPTION_TEXT,      /* sets a string */
     OPTION_LIST,      /* adds to a StringList */
     OPTION_FOR_CLANG, /* joins clang_arguments as one word */
+    OPTION_IGNORED,
 } OptionKind;
 
 typedef struct Option {
@@ -23,7 +25,7 @@ typedef struct Option {
     const char *value; /* what help calls it; NULL if it takes none */
     OptionKind kind;
     size_t field;
-    const char *help;
+    const char *help; /* NULL leaves it out of the help */
 } Option;
 
 #define AT(field) offsetof(Settings, field)
@@ -35,6 +37,7 @@ static const Option known_options[] = {
     {"--mex", NULL, OPTION_SWITCH, AT(options.mex), "write one file that builds as a MATLAB or Octave function"},
     {"--multi-target", NULL, OPTION_SWITCH, AT(options.multi_target),
      "choose among baseline x86-64, AVX2 and AVX-512 at run time"},
+    {"--kernel", "NAME", OPTION_LIST, AT(options.kernels), "translate only this kernel; may be repeated"},
     {"-D", "NAME[=VALUE]", OPTION_FOR_CLANG, 0, "define a macro"},
     {"-U", "NAME", OPTION_FOR_CLANG, 0, "undefine a macro"},
     {"-I", "FOLDER", OPTION_FOR_CLANG, 0, "search FOLDER for included files"},
@@ -56,7 +59,51 @@ static const Option known_options[] = {
     {"--dump-after", "PASS", OPTION_TEXT, AT(options.dump_after), "print the IR after a pass, or after 'all'"},
     {"--help", NULL, OPTION_SWITCH, AT(request.help), "print this text"},
     {"--version", NULL, OPTION_SWITCH, AT(request.version), "print the version"},
+    {"-Wno-*", NULL, OPTION_FOR_CLANG, 0, NULL},
+    {"--reflect", NULL, OPTION_SWITCH, AT(options.reflects), NULL},
+    {"--partial", NULL, OPTION_SWITCH, AT(options.is_partial), NULL},
+    {"--expanded", NULL, OPTION_SWITCH, AT(options.is_expanded), NULL},
 };
+
+static const char *const opencl_options[] = {
+    "-cl-denorms-are-zero",
+    "-cl-ext=*",
+    "-cl-fast-relaxed-math",
+    "-cl-finite-math-only",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-kernel-arg-info",
+    "-cl-mad-enable",
+    "-cl-no-signed-zeros",
+    "-cl-no-stdinc",
+    "-cl-opt-disable",
+    "-cl-single-precision-constant",
+    "-cl-std=*",
+    "-cl-strict-aliasing",
+    "-cl-uniform-work-group-size",
+    "-cl-unsafe-math-optimizations",
+};
+
+/* What programs pass for vendors' compilers and linkers. None changes what a kernel means. */
+static const char *const harmless_options[] = {
+    "-cl-amd-*",
+    "-cl-arm-*",
+    "-cl-intel-*",
+    "-cl-nv-*",
+    "-cl-qcom-*",
+    "-cl-no-signed-zeroes",
+    "-cl-no-subgroup-ifp",
+    "-create-library",
+    "-enable-link-options",
+    "-fbin-*",
+    "-fno-bin-*",
+    "-nv-*",
+    "-O",
+    "-O[0-9sz]",
+    "-save-temps*",
+    "-W[a-z]*",
+};
+
+static const Option ignored_option = {"", NULL, OPTION_IGNORED, 0, NULL};
 
 static const Location nowhere = {0};
 
@@ -73,12 +120,23 @@ static bool matches(const Option *option, const char *word)
     return strncmp(word, option->name, length) == 0 && (!is_long(option) || !word[length] || word[length] == '=');
 }
 
+static bool matches_any(const char *const *patterns, int count, const char *word)
+{
+    for (int i = 0; i < count; i++)
+        if (fnmatch(patterns[i], word, 0) == 0)
+            return true;
+    return false;
+}
+
 static const Option *find_option(Compilation *compilation, const char *word)
 {
-    for (int i = 0; i < COUNT_OF(known_options); i++)
-        if (matches(&known_options[i], word))
-            return &known_options[i];
-    fail(compilation, nowhere, "unknown option '%s'; see ocl2c --help", word);
+    if (fnmatch("-cl-*", word, 0) != 0 || matches_any(opencl_options, COUNT_OF(opencl_options), word))
+        for (int i = 0; i < COUNT_OF(known_options); i++)
+            if (matches(&known_options[i], word))
+                return &known_options[i];
+    if (!matches_any(harmless_options, COUNT_OF(harmless_options), word))
+        fail(compilation, nowhere, "unknown option '%s'; see ocl2c --help", word);
+    return &ignored_option;
 }
 
 /* The value is the rest of the word or else the next word, which `*word` then moves to. */
@@ -95,12 +153,17 @@ static void apply_option(Compilation *compilation, Settings *settings, char ***w
 {
     Arena *arena = &compilation->arena;
     const Option *option = find_option(compilation, **word);
+    char **first = *word;
     const char *value = option->value ? take_value(compilation, option, word) : **word;
+    if (option->help && option->kind != OPTION_FOR_CLANG)
+        for (; first <= *word; first++)
+            APPEND(arena, settings->request.later_options, *first);
     void *field = (char *)settings + option->field;
     switch (option->kind) {
     case OPTION_SWITCH: *(bool *)field = true; break;
     case OPTION_TEXT: *(const char **)field = value; break;
     case OPTION_LIST: APPEND(arena, *(StringList *)field, value); break;
+    case OPTION_IGNORED: break;
     case OPTION_FOR_CLANG:
         APPEND(arena, settings->options.clang_arguments,
                arena_format(arena, "%s%s", option->value ? option->name : "", value));
@@ -174,6 +237,7 @@ static void complete_settings(Compilation *compilation, Options *options, Reques
     if (!request->lists_dependencies && (request->depfile || request->targets.count || request->phony_targets))
         fail(compilation, nowhere, "-MF, -MT and -MP need -MD");
     check_prefix(compilation, options->prefix);
+    language_version(compilation, options->clang_arguments);
     options->disabled = split_optimisations(compilation, options->disabled);
     options->standalone |= options->mex;
     name_outputs(&compilation->arena, options, request);
@@ -201,6 +265,8 @@ void print_options(FILE *out)
 {
     enum { HELP_COLUMN = 23 };
     for (const Option *option = known_options; option < known_options + COUNT_OF(known_options); option++) {
+        if (!option->help)
+            continue;
         int width = fprintf(out, "  %s", option->name);
         if (option->value)
             width += fprintf(out, "%c%s", is_long(option) ? '=' : ' ', option->value);

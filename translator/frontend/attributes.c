@@ -33,7 +33,7 @@ static bool evaluate_by_parsing(Unit *unit, const char *start, const char *end, 
     char *text = arena_format(unit->arena, "%s\nconstant unsigned long __ocl2c_value = (%.*s);\n", unit->text,
                               (int)(end - start), start);
     Unit copy;
-    open_unit(&copy, unit->compilation, text, unit->is_library);
+    open_unit(&copy, unit->compilation, text, unit->options);
     Cursors declarations = children_of(&copy, clang_getTranslationUnitCursor(copy.tree));
     CXEvalResult result = clang_Cursor_Evaluate(declarations.items[declarations.count - 1]);
     bool is_known = result && clang_EvalResult_getKind(result) == CXEval_Int;
@@ -71,6 +71,23 @@ void read_required_size(Unit *unit, CXCursor kernel, uint64_t size[3])
     const char *token = next_token(printed ? printed + 1 : found.items[0]);
     for (int i = 0; i < 3; i++)
         size[i] = read_argument(unit, kernel, &token);
+}
+
+const char *kernel_attributes(Unit *unit, CXCursor kernel)
+{
+    static const char *const names[] = {"reqd_work_group_size", "work_group_size_hint", "vec_type_hint"};
+    Record text = {.arena = unit->arena};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        StringList found = find_attributes(unit, kernel, names[i]);
+        if (!found.count)
+            continue;
+        record_append(&text, " ", text.size != 0);
+        const char *end = find_outside_brackets(next_token(next_token(found.items[0])), ')');
+        for (const char *token = found.items[0]; token <= end && *token; token = next_token(token))
+            record_append(&text, token, (size_t)(token_end(token) - token));
+    }
+    record_append(&text, "", 1);
+    return text.data;
 }
 
 int64_t alignment_of_variable(Unit *unit, CXCursor variable)

@@ -9,6 +9,9 @@ bool is_kernel(Unit *unit, CXCursor function);
 /* Leaves `size` alone if the kernel has no reqd_work_group_size. */
 void read_required_size(Unit *unit, CXCursor kernel, uint64_t size[3]);
 
+/* Its size and hints as declared, without blanks, and with a space between two. */
+const char *kernel_attributes(Unit *unit, CXCursor kernel);
+
 int64_t alignment_of_variable(Unit *unit, CXCursor variable);
 
 #endif

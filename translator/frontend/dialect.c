@@ -32,21 +32,19 @@ static const struct {
     int version;
 } standards[] = {{"CL", 100}, {"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}};
 
-bool has_clang_argument(const Compilation *compilation, const char *argument)
+bool has_option(StringList options, const char *option)
 {
-    const StringList *arguments = &compilation->options.clang_arguments;
-    for (int i = 0; i < arguments->count; i++)
-        if (strcmp(arguments->items[i], argument) == 0)
+    for (int i = 0; i < options.count; i++)
+        if (strcmp(options.items[i], option) == 0)
             return true;
     return false;
 }
 
-int language_version(Compilation *compilation)
+int language_version(Compilation *compilation, StringList options)
 {
-    const StringList *arguments = &compilation->options.clang_arguments;
     const char *name = NULL;
-    for (int i = arguments->count - 1; i >= 0 && !name; i--)
-        name = after_prefix(arguments->items[i], "-cl-std=");
+    for (int i = options.count - 1; i >= 0 && !name; i--)
+        name = after_prefix(options.items[i], "-cl-std=");
     for (int i = 0; i < COUNT_OF(standards); i++)
         if (strcasecmp(name ? name : "CL1.2", standards[i].name) == 0)
             return standards[i].version;
@@ -70,11 +68,11 @@ static void append_device(Arena *arena, StringList *arguments, int version)
         "-U__SPIR__",
         "-U__SPIR64__",
         "-Wno-spir-compat",
+        "-Wno-unknown-warning-option",
         "-Wno-unused-command-line-argument",
         "-Xclang",
         extensions,
         arena_format(arena, "-cl-std=CL%d.%d", version / 100, version / 10 % 10),
-        arena_format(arena, "-D__OPENCL_VERSION__=%d", version < 120 ? 120 : version),
         arena_format(arena, "-fbracket-depth=%d", MAX_BRACKET_DEPTH),
     };
     append_all(arena, arguments, words, COUNT_OF(words));
@@ -84,30 +82,42 @@ static void append_device(Arena *arena, StringList *arguments, int version)
         APPEND(arena, *arguments, "-D__opencl_c_named_address_space_builtins");
 }
 
+/* A driver does, since this macro is its platform's version. */
+static bool names_device_version(StringList options)
+{
+    for (int i = 0; i < options.count; i++)
+        if (after_prefix(options.items[i], "-D__OPENCL_VERSION__="))
+            return true;
+    return false;
+}
+
 StringList source_arguments(Compilation *compilation)
 {
     Arena *arena = &compilation->arena;
     StringList arguments = {0};
     const char *const words[] = {OCL2C_CLANG, "-fno-crash-diagnostics", "-fno-color-diagnostics"};
     append_all(arena, &arguments, words, COUNT_OF(words));
-    append_all(arena, &arguments, compilation->options.clang_arguments.items,
-               compilation->options.clang_arguments.count);
-    append_device(arena, &arguments, language_version(compilation));
+    StringList options = compilation->options.clang_arguments;
+    int version = language_version(compilation, options);
+    append_all(arena, &arguments, options.items, options.count);
+    append_device(arena, &arguments, version);
+    if (!names_device_version(options))
+        APPEND(arena, arguments, arena_format(arena, "-D__OPENCL_VERSION__=%d", version < 120 ? 120 : version));
     append_all(arena, &arguments, (const char *[]){"-include", "/dev/stdin"}, 2);
     return arguments;
 }
 
-StringList parser_arguments(Compilation *compilation, bool is_library)
+StringList parser_arguments(Compilation *compilation, const StringList *options)
 {
     Arena *arena = &compilation->arena;
     StringList arguments = {0};
-    append_device(arena, &arguments, is_library ? LIBRARY_VERSION : language_version(compilation));
+    append_device(arena, &arguments, options ? language_version(compilation, *options) : LIBRARY_VERSION);
     const char *const words[] = {"-cl-no-stdinc", "-Xclang", "-fdeclare-opencl-builtins", "-fno-spell-checking",
                                  "-fno-trigraphs"};
     append_all(arena, &arguments, words, COUNT_OF(words));
-    if (is_library || has_clang_argument(compilation, "-w"))
+    if (!options || has_option(*options, "-w"))
         APPEND(arena, arguments, "-w");
-    if (!is_library && has_clang_argument(compilation, "-cl-single-precision-constant"))
+    if (options && has_option(*options, "-cl-single-precision-constant"))
         APPEND(arena, arguments, "-cl-single-precision-constant");
     return arguments;
 }

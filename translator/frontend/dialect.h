@@ -6,16 +6,16 @@
 
 enum { LIBRARY_VERSION = 200 };
 
-bool has_clang_argument(const Compilation *compilation, const char *argument);
+bool has_option(StringList options, const char *option);
 
 /* The user's choice, as __OPENCL_C_VERSION__ has it. */
-int language_version(Compilation *compilation);
+int language_version(Compilation *compilation, StringList options);
 
 /* For the user's own file; they start with clang's path, and expect source_prelude on the standard input. */
 StringList source_arguments(Compilation *compilation);
 extern const char source_prelude[];
 
-/* For preprocessed text, which already holds clang's header. */
-StringList parser_arguments(Compilation *compilation, bool is_library);
+/* For preprocessed text, which already holds clang's header. The library has no options. */
+StringList parser_arguments(Compilation *compilation, const StringList *options);
 
 #endif

@@ -10,40 +10,85 @@
 #include <string.h>
 
 /* libclang has seen only the expanded text, so whatever it has to say is said again about the text as written. */
-static void parse_program(Frontend *frontend)
+static void parse_source(Frontend *frontend)
 {
     Compilation *compilation = frontend->compilation;
     bool has_warnings = false;
-    open_unit(&frontend->program, compilation, preprocess(compilation, &has_warnings), false);
-    if ((has_warnings || clang_getNumDiagnostics(frontend->program.tree)) && !diagnose(compilation)) {
-        explain_missing_features(&frontend->program);
+    const Options *options = &compilation->options;
+    APPEND(&compilation->arena, frontend->pieces,
+           {options->input, options->clang_arguments, preprocess(compilation, &has_warnings)});
+    Unit *unit = frontend->units = NEW(&compilation->arena, Unit);
+    open_unit(unit, compilation, frontend->pieces.items[0].text, &frontend->pieces.items[0].options);
+    if ((has_warnings || clang_getNumDiagnostics(unit->tree)) && !diagnose(compilation)) {
+        explain_missing_features(unit);
         longjmp(compilation->on_error, 1);
     }
-    require_no_errors(&frontend->program);
+    require_no_errors(unit);
+    read_comments(frontend->module);
 }
 
-static void lower_program(Frontend *frontend)
+static void parse_pieces(Frontend *frontend)
 {
     Compilation *compilation = frontend->compilation;
-    compilation->relaxed_math = has_clang_argument(compilation, "-cl-fast-relaxed-math") ||
-                                (has_clang_argument(compilation, "-cl-unsafe-math-optimizations") &&
-                                 has_clang_argument(compilation, "-cl-finite-math-only"));
-    frontend->module->flushes_subnormals = has_clang_argument(compilation, "-cl-denorms-are-zero");
-    frontend->module->allows_non_uniform_groups =
-        language_version(compilation) >= 200 && !has_clang_argument(compilation, "-cl-uniform-work-group-size");
-    parse_program(frontend);
-    read_comments(frontend->module);
-    const Cursors *functions = &frontend->program.functions;
-    for (int i = 0; i < functions->count; i++)
-        if (is_kernel(&frontend->program, functions->items[i]))
-            lower_kernel(frontend, functions->items[i]);
+    frontend->pieces = read_pieces(compilation);
+    compilation->options.input = frontend->pieces.items[0].name;
+    frontend->units = NEW_ARRAY(&compilation->arena, Unit, frontend->pieces.count);
+    for (int i = 0; i < frontend->pieces.count; i++) {
+        Piece *piece = &frontend->pieces.items[i];
+        open_unit(&frontend->units[i], compilation, piece->text, &piece->options);
+        require_no_errors(&frontend->units[i]);
+        if (frontend->pieces.count > 1)
+            export_names(frontend, &frontend->units[i]);
+    }
+}
+
+/* A liberty is taken only if every piece allows it. */
+static void settle_liberties(Frontend *frontend)
+{
+    Compilation *compilation = frontend->compilation;
+    Module *module = frontend->module;
+    compilation->relaxed_math = module->flushes_subnormals = module->allows_non_uniform_groups = true;
+    for (int i = 0; i < frontend->pieces.count; i++) {
+        StringList options = frontend->pieces.items[i].options;
+        compilation->relaxed_math &=
+            has_option(options, "-cl-fast-relaxed-math") ||
+            (has_option(options, "-cl-unsafe-math-optimizations") && has_option(options, "-cl-finite-math-only"));
+        module->flushes_subnormals &= has_option(options, "-cl-denorms-are-zero");
+        module->allows_non_uniform_groups &=
+            language_version(compilation, options) >= 200 && !has_option(options, "-cl-uniform-work-group-size");
+    }
+}
+
+static void lower_kernels(Frontend *frontend)
+{
+    StringList wanted = frontend->compilation->options.kernels;
+    for (Unit *unit = frontend->units; unit < frontend->units + frontend->pieces.count; unit++) {
+        for (int i = 0; i < unit->functions.count; i++) {
+            CXCursor function = unit->functions.items[i];
+            if (is_kernel(unit, function) && (!wanted.count || has_option(wanted, name_of(unit, function))))
+                lower_kernel(frontend, unit, function);
+        }
+    }
+    for (int i = 0; i < wanted.count; i++)
+        if (!table_get(&frontend->kernels, wanted.items[i]))
+            fail(frontend->compilation, (Location){.file = frontend->compilation->options.input},
+                 "there is no kernel '%s'", wanted.items[i]);
 }
 
 static bool try_lower_program(Frontend *frontend)
 {
+    const Options *options = &frontend->compilation->options;
     if (setjmp(frontend->compilation->on_error))
         return false;
-    lower_program(frontend);
+    if (options->is_expanded)
+        parse_pieces(frontend);
+    else
+        parse_source(frontend);
+    settle_liberties(frontend);
+    if (!options->is_partial)
+        lower_kernels(frontend);
+    if (options->reflects)
+        frontend->module->pieces = store_pieces(&frontend->compilation->arena, frontend->pieces);
     return true;
 }
 
@@ -58,7 +103,8 @@ Module *read_program(Compilation *compilation)
     memcpy(callers, compilation->on_error, sizeof callers);
     bool is_lowered = try_lower_program(&frontend);
     memcpy(compilation->on_error, callers, sizeof callers);
-    close_unit(&frontend.program);
+    for (int i = 0; i < frontend.pieces.count; i++)
+        close_unit(&frontend.units[i]);
     for (int i = 0; i < library_file_count; i++)
         close_unit(&frontend.library[i]);
     if (!is_lowered)

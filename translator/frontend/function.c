@@ -51,18 +51,6 @@ static bool only_reads(Lowering *lowering, CXCursor cursor, CXCursor parameter, 
     return true;
 }
 
-static void describe_parameter(Lowering *lowering, CXCursor parameter, const char *name, const Type *type)
-{
-    if (type->is_half)
-        FAIL(lowering, "half arithmetic is not supported; pass '%s' as a float", name);
-    CXType written = clang_getCanonicalType(clang_getCursorType(parameter));
-    KernelParameter described = {.name = name,
-                                 .type = type,
-                                 .location = lowering->builder->location,
-                                 .is_restrict = type->kind == TYPE_POINTER && clang_isRestrictQualifiedType(written)};
-    APPEND(lowering->arena, lowering->builder->function->signature, described);
-}
-
 static void lower_parameter(Lowering *lowering, CXCursor parameter, CXCursor body)
 {
     Builder *builder = lowering->builder;
@@ -73,7 +61,7 @@ static void lower_parameter(Lowering *lowering, CXCursor parameter, CXCursor bod
     if (!*name)
         name = "unnamed";
     if (in_kernel)
-        describe_parameter(lowering, parameter, name, type);
+        add_to_signature(lowering, parameter, name, type);
     Value value = {.type = type};
     if (is_aggregate(type) || (in_kernel && type->kind == TYPE_VECTOR))
         value = place_at(type, build_parameter(builder, POINTER, name), in_kernel ? SPACE_CONSTANT : SPACE_PRIVATE);
@@ -122,16 +110,17 @@ static Function *new_function(Unit *unit, CXCursor definition)
     return function;
 }
 
-void lower_kernel(Frontend *frontend, CXCursor definition)
+void lower_kernel(Frontend *frontend, Unit *unit, CXCursor definition)
 {
-    Function *kernel = new_function(&frontend->program, definition);
+    Function *kernel = new_function(unit, definition);
     if (table_get(&frontend->kernels, kernel->name))
         fail(frontend->compilation, kernel->location, "another kernel is named '%s' too, so a launch could not choose",
              kernel->name);
-    table_put(frontend->program.arena, &frontend->kernels, kernel->name, kernel);
+    table_put(unit->arena, &frontend->kernels, kernel->name, kernel);
     kernel->is_kernel = true;
-    read_required_size(&frontend->program, definition, kernel->required_size);
-    lower_body(frontend, &frontend->program, definition, kernel);
+    read_required_size(unit, definition, kernel->required_size);
+    kernel->attributes = kernel_attributes(unit, definition);
+    lower_body(frontend, unit, definition, kernel);
 }
 
 /* A kernel that is called becomes a plain function too. */
@@ -174,20 +163,23 @@ Value call_definition(Lowering *lowering, Unit *unit, CXCursor definition, const
     return load(lowering, &result);
 }
 
-static Value call_function(Lowering *lowering, CXCursor call, CXCursor definition)
+/* `declaration` is the caller's own, and the definition may be in another piece. */
+static Value call_function(Lowering *lowering, CXCursor call, CXCursor declaration, const Export *callee)
 {
-    int count = clang_Cursor_getNumArguments(definition);
+    int count = clang_Cursor_getNumArguments(declaration);
     if (clang_Cursor_getNumArguments(call) != count)
-        FAIL(lowering, "'%s' takes %d arguments", name_of(lowering->unit, definition), count);
+        FAIL(lowering, "'%s' takes %d arguments", name_of(lowering->unit, declaration), count);
     Value *arguments = NEW_ARRAY(lowering->arena, Value, count);
     for (unsigned i = 0; i < (unsigned)count; i++) {
-        CXCursor parameter = clang_Cursor_getArgument(definition, i);
+        CXCursor parameter = clang_Cursor_getArgument(declaration, i);
         Value value = lower_expression(lowering, clang_Cursor_getArgument(call, i));
         arguments[i] = convert(lowering, &value, declared_type(lowering->unit, parameter));
         if (is_aggregate(value.type))
             arguments[i] = copy_to_temporary(lowering, name_of(lowering->unit, parameter), &value);
     }
-    return call_definition(lowering, lowering->unit, definition, arguments);
+    Value result = call_definition(lowering, callee->unit, callee->definition, arguments);
+    result.type = result_type_of(lowering->unit, declaration);
+    return result;
 }
 
 Value lower_call(Lowering *lowering, CXCursor call)
@@ -197,11 +189,11 @@ Value lower_call(Lowering *lowering, CXCursor call)
         FAIL(lowering, "blocks and device-side enqueue are not supported");
     CXCursor definition = clang_getCursorDefinition(callee);
     if (!clang_Cursor_isNull(definition))
-        return call_function(lowering, call, definition);
+        return call_function(lowering, call, definition, &(Export){lowering->unit, definition});
     /* Clang declares built-ins unseen, all but printf. */
     const char *name = name_of(lowering->unit, callee);
     if (!lowering->unit->is_library && strcmp(name, "printf") != 0 &&
         look_up(&lowering->unit->declared, declaration_key(callee)))
-        FAIL(lowering, "'%s' is declared but never defined", name);
+        return call_function(lowering, call, callee, import_name(lowering, callee));
     return lower_builtin(lowering, name, call);
 }

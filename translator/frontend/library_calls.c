@@ -19,7 +19,7 @@ static Unit *library_unit(Frontend *frontend, int index)
     Unit *unit = &frontend->library[index];
     if (!unit->tree) {
         const char *text = library_files[index].text;
-        open_unit(unit, frontend->compilation, arena_copy(&frontend->compilation->arena, text, strlen(text)), true);
+        open_unit(unit, frontend->compilation, arena_copy(&frontend->compilation->arena, text, strlen(text)), NULL);
         require_no_errors(unit);
     }
     return unit;

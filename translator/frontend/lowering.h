@@ -2,6 +2,7 @@
 #ifndef OCL2C_FRONTEND_LOWERING_H
 #define OCL2C_FRONTEND_LOWERING_H
 
+#include "frontend/pieces.h"
 #include "frontend/types.h"
 #include "ir/build.h"
 
@@ -11,7 +12,9 @@ enum { MAX_WIDTH = 16 };
 typedef struct Frontend {
     Compilation *compilation;
     Module *module;
-    Unit program;
+    Pieces pieces;
+    Unit *units;     /* one for each piece */
+    Table exports;   /* by linked name, if there are several pieces */
     Unit *library;   /* one for each library file, opened when first needed */
     Table overloads; /* of the library's functions, by name */
     Table kernels, strings;
@@ -134,10 +137,22 @@ void lower_switch(Lowering *lowering, CXCursor statement);
 void lower_case(Lowering *lowering, CXCursor statement);
 
 /* function.c */
-void lower_kernel(Frontend *frontend, CXCursor definition);
+void lower_kernel(Frontend *frontend, Unit *unit, CXCursor definition);
 Value lower_call(Lowering *lowering, CXCursor call);
 /* The arguments already have the parameters' types, and the caller has copied each struct. */
 Value call_definition(Lowering *lowering, Unit *unit, CXCursor definition, const Value *arguments);
 void enter_definition(Lowering *lowering);
+
+/* signature.c */
+void add_to_signature(Lowering *lowering, CXCursor parameter, const char *name, const Type *type);
+
+/* link.c */
+typedef struct Export {
+    Unit *unit;
+    CXCursor definition;
+} Export;
+void export_names(Frontend *frontend, Unit *unit);
+/* Finds what its own piece only declares, or fails. */
+const Export *import_name(Lowering *lowering, CXCursor declaration);
 
 #endif

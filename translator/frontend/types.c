@@ -202,6 +202,7 @@ static const Type *translate_image(Unit *unit, CXType type, Location location)
         image->kind = TYPE_IMAGE;
         image->name = images[i].name;
         image->is_constant = type.kind == images[i].read_only;
+        image->is_write_only = type.kind == images[i].write_only;
         return image;
     }
     refuse(unit, type, location);

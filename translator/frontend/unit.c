@@ -159,11 +159,15 @@ void note_declaration(Unit *unit, CXCursor declaration)
         APPEND(unit->arena, unit->functions, declaration);
 }
 
-void open_unit(Unit *unit, Compilation *compilation, char *text, bool is_library)
+void open_unit(Unit *unit, Compilation *compilation, char *text, const StringList *options)
 {
-    *unit = (Unit){.compilation = compilation, .arena = &compilation->arena, .text = text, .is_library = is_library};
+    *unit = (Unit){.compilation = compilation,
+                   .arena = &compilation->arena,
+                   .text = text,
+                   .options = options,
+                   .is_library = !options};
     unit->contraction = survey_text(compilation, text);
-    StringList arguments = parser_arguments(compilation, is_library);
+    StringList arguments = parser_arguments(compilation, options);
     struct CXUnsavedFile file = {"preprocessed.cl", text, strlen(text)};
     unit->index = clang_createIndex(0, 0);
     if (clang_parseTranslationUnit2(unit->index, file.Filename, arguments.items, arguments.count, &file, 1,

@@ -10,13 +10,14 @@
 
 typedef LIST(CXCursor) Cursors;
 
-/* The user's program, or one file of the built-in library. */
+/* A piece of the user's program, or one file of the built-in library. */
 typedef struct Unit {
     Compilation *compilation;
     Arena *arena;
     CXIndex index;
     CXTranslationUnit tree;
     const char *text;
+    const StringList *options; /* NULL for the library */
     bool is_library;
     ContractionChanges contraction;
     Cursors functions; /* the definitions, in order */
@@ -29,7 +30,7 @@ typedef struct Unit {
 } Unit;
 
 /* Parses preprocessed text into a zeroed unit, which must be closed even if this fails. */
-void open_unit(Unit *unit, Compilation *compilation, char *text, bool is_library);
+void open_unit(Unit *unit, Compilation *compilation, char *text, const StringList *options);
 void close_unit(Unit *unit);
 
 /* Fails with the first error, if the text has one. */

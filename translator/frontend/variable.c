@@ -79,19 +79,23 @@ void declare_variable(Lowering *lowering, CXCursor declaration)
 }
 
 /* The initialiser is lowered into a function that is thrown away: the builder folds all that matters. */
-static Object *lower_static_variable(Lowering *outer, CXCursor declaration)
+static Object *lower_static_variable(Lowering *outer, Unit *unit, CXCursor declaration)
 {
-    Unit *unit = outer->unit;
+    Object *object = look_up(&unit->lowered, declaration_key(declaration));
+    if (object)
+        return object;
     const CXCursor *known = look_up(&unit->declared, declaration_key(declaration));
     CXCursor definition = known ? *known : declaration, initialiser = clang_Cursor_getVarDeclInitializer(definition);
-    if (clang_Cursor_isNull(initialiser) && clang_Cursor_getStorageClass(definition) == CX_SC_Extern)
-        FAIL(outer, "'%s' is declared but never defined", name_of(unit, declaration));
+    if (clang_Cursor_isNull(initialiser) && clang_Cursor_getStorageClass(definition) == CX_SC_Extern) {
+        const Export *export = import_name(outer, declaration);
+        return lower_static_variable(outer, export->unit, export->definition);
+    }
     Function *scratch = NEW(outer->arena, Function);
     scratch->location = location_of(unit, definition);
     Builder builder = builder_at_end(outer->arena, scratch, &scratch->body);
     Lowering lowering = {outer->frontend, unit, outer->arena, &builder, .is_static = true};
     bool is_global = space_of(clang_getCursorType(definition)) == SPACE_GLOBAL;
-    Object *object = new_variable(&lowering, definition, is_global ? SPACE_GLOBAL : SPACE_CONSTANT);
+    object = new_variable(&lowering, definition, is_global ? SPACE_GLOBAL : SPACE_CONSTANT);
     remember(unit, &unit->lowered, declaration_key(declaration), object);
     enter_definition(outer);
     if (!clang_Cursor_isNull(initialiser))
@@ -121,8 +125,11 @@ Value find_variable(Lowering *lowering, CXCursor declaration)
                               : place_at(type_of(lowering, declaration), symbol->address, symbol->space);
     if (!is_static(declaration))
         return lower_private_constant(lowering, declaration);
-    Object *object = look_up(&lowering->unit->lowered, key);
-    return place_of(lowering, object ? object : lower_static_variable(lowering, declaration));
+    Value place = place_of(lowering, lower_static_variable(lowering, lowering->unit, declaration));
+    const Type *own = declared_type(lowering->unit, declaration);
+    if (own->kind != TYPE_ARRAY || own->count) /* the object may have another piece's Type for a struct */
+        place.type = own;
+    return place;
 }
 
 Object *string_object(Lowering *lowering, const char *text, size_t length)

@@ -8,6 +8,7 @@
 
 #include "compilation.h"
 #include "ir/type.h"
+#include "reflect/record.h"
 
 typedef enum Op {
 #define OP(enumerator, name, operands, traits, symbol) OP_##enumerator,
@@ -205,8 +206,9 @@ struct Node {
 typedef struct KernelParameter {
     const char *name;
     const Type *type;
+    const char *spelling; /* of its type, as declared */
     Location location;
-    bool is_restrict;
+    bool is_restrict, is_volatile;
     bool is_read, is_written; /* of a buffer or image; found by a pass */
 } KernelParameter;
 
@@ -227,6 +229,7 @@ struct Function {
     bool is_kernel;
     LIST(KernelParameter) signature;
     uint64_t required_size[3];
+    const char *attributes;    /* of a kernel, as declared */
     bool is_pure;              /* its result depends on its parameters alone, and it has no effect */
     bool needs_mask;           /* pure, but not safe for the values of inactive lanes */
     bool *writes_through;      /* by parameter, if it is no kernel */
@@ -258,6 +261,7 @@ typedef struct Module {
     LIST(Function *) functions; /* callees before their callers, kernels in the source's order */
     LIST(Object *) objects;     /* indexed by id */
     Table comments;             /* Comments, by the file of a Location */
+    Span pieces;                /* under --reflect: the preprocessed source */
     bool allows_non_uniform_groups;
     bool flushes_subnormals;
 } Module;

@@ -66,9 +66,10 @@ struct Type {
     const char
         *name; /* "float4", "image2d_t", a struct's typedef or tag; NULL for arrays, pointers, nameless structs */
     LIST(Field) fields;
-    Space space;      /* of a pointer's target */
-    bool is_constant; /* a pointer to const, or a read-only image */
-    bool is_half;     /* storage only, as U16 */
+    Space space;        /* of a pointer's target */
+    bool is_constant;   /* a pointer to const, or a read-only image */
+    bool is_write_only; /* of an image */
+    bool is_half;       /* storage only, as U16 */
 };
 
 #endif

@@ -14,7 +14,6 @@ enum {
     MOST_GROWTH = 30000,          /* nodes that the copies of one function may add to a caller */
     MOST_COMPOUND_GROWTH = 4000,  /* the same for a large one, if the caller will be copied in turn */
     LARGE_FUNCTION = 400,
-    MOST_NODES = 400000,
     LARGEST_STACK_FRAME = 1 << 14,
 };
 
@@ -99,9 +98,9 @@ bool inline_calls(Work *work)
         if (!should_inline(work, callee))
             continue;
         size += callee->size;
-        if (size > MOST_NODES)
+        if (size > MOST_INLINED_NODES)
             fail(work->compilation, call->location, "inlining '%s' grows '%s' past the limit of %d operations",
-                 call->callee->name, work->function->name, MOST_NODES);
+                 call->callee->name, work->function->name, MOST_INLINED_NODES);
         resolve_operands(call);
         inline_call(work, call);
     }

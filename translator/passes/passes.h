@@ -5,6 +5,8 @@
 #include "analysis/memory.h"
 #include "ir/edit.h"
 
+enum { MOST_INLINED_NODES = 400000 }; /* in one function */
+
 /* What a pass works on. */
 typedef struct Work {
     Module *module;

@@ -15,6 +15,8 @@ struct ArenaChunk {
 static char *add_chunk(Arena *arena, size_t bytes)
 {
     ArenaChunk *chunk = calloc(1, sizeof(ArenaChunk) + bytes);
+    if (!chunk && arena->on_exhaustion)
+        longjmp(*arena->on_exhaustion, 1);
     if (!chunk) {
         fputs("ocl2c: error: out of memory\n", stderr);
         exit(EXIT_FAILURE);

@@ -2,6 +2,7 @@
 #ifndef OCL2C_SUPPORT_ARENA_H
 #define OCL2C_SUPPORT_ARENA_H
 
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 
@@ -11,9 +12,10 @@ typedef struct ArenaChunk ArenaChunk;
 typedef struct Arena {
     ArenaChunk *chunks;
     char *next, *end;
+    jmp_buf *on_exhaustion; /* NULL: print an error and end the program */
 } Arena;
 
-/* Returns zeroed memory; ends the program if the system has none. */
+/* Returns zeroed memory, or does not return. */
 void *arena_allocate(Arena *arena, size_t bytes);
 void arena_free(Arena *arena);
 char *arena_copy(Arena *arena, const char *text, size_t length);

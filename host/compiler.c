@@ -1,0 +1,179 @@
+#include "compiler.h"
+
+#include "cache.h"
+#include "options.h"
+#include "streams.h"
+#include "tools.h"
+
+#include <fts.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char code_name[] = "program.c", library_name[] = "program.so";
+
+/* As the user would name it. */
+static StringList compiler_words(Task *task)
+{
+    StringList words = {0};
+    split_text(task, host_setting("CC"), &words);
+    if (!words.count)
+        APPEND(&task->arena, words, "cc");
+    split_text(task, "-O2 -march=native", &words);
+    split_text(task, host_setting("OCL2C_CFLAGS"), &words);
+    return words;
+}
+
+static void join_words(Task *task, void *line)
+{
+    const StringList words = compiler_words(task);
+    const char *joined = words.items[0];
+    for (int i = 1; i < words.count; i++)
+        joined = arena_format(&task->arena, "%s %s", joined, words.items[i]);
+    *(char **)line = strdup(joined);
+}
+
+char *host_compiler_line(void)
+{
+    char *line = NULL;
+    HostResult result = task_run(NULL, join_words, &line);
+    host_free_result(&result);
+    return line;
+}
+
+static bool is_program(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+/* NULL if there is none. */
+static const char *find_program(Task *task, const char *name)
+{
+    if (strchr(name, '/'))
+        return is_program(name) ? name : NULL;
+    char *rest = arena_format(&task->arena, "%s", host_setting("PATH") ? host_setting("PATH") : "/usr/bin:/bin");
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        const char *path = arena_format(&task->arena, "%s/%s", *folder ? folder : ".", name);
+        if (is_program(path))
+            return path;
+    }
+    return NULL;
+}
+
+/* What -march=native sees: a home folder may be shared by unlike machines. */
+static Digest processor;
+
+static void read_processor(void)
+{
+    static const char *const fields[] = {"vendor_id", "cpu family", "model", "flags", "CPU", "Features", "isa"};
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    char line[8192];
+    while (file && fgets(line, sizeof line, file) && *line != '\n')
+        for (int i = 0; i < COUNT_OF(fields); i++)
+            if (strncmp(line, fields[i], strlen(fields[i])) == 0)
+                processor.low ^= digest_of((Span){line, strlen(line)}).low;
+    if (file)
+        fclose(file);
+}
+
+/* In any order of the files. */
+static void put_headers(Record *key, char *folder)
+{
+    uint64_t sum = 0;
+    FTS *tree = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
+        if (entry->fts_info != FTS_F)
+            continue;
+        const struct stat *status = entry->fts_statp;
+        const int64_t stamp[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
+                                 (int64_t)status->st_ino};
+        sum += digest_of((Span){(const char *)stamp, sizeof stamp}).low;
+    }
+    if (tree)
+        fts_close(tree);
+    record_put_number(key, sum);
+}
+
+static Record key_of(Task *task, Span code)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_processor);
+    const StringList words = compiler_words(task);
+    Record key = {.arena = &task->arena};
+    record_put_text(&key, "library");
+    record_put_texts(&key, words);
+    for (int i = 0; i < words.count && *words.items[i] != '-'; i++) { /* as in CC='ccache gcc' */
+        const char *path = find_program(task, words.items[i]);
+        put_stamp(&key, path ? path : "");
+    }
+    put_headers(&key, arena_format(&task->arena, "%s/include/ocl2c", task->host->prefix));
+    put_digest(&key, processor);
+    put_digest(&key, digest_of(code));
+    return key;
+}
+
+static ToolJob compile_job(Task *task, const char *code, const char *library)
+{
+    ToolJob job = {.command = compiler_words(task), .product = ""};
+    const char *name = job.command.items[0];
+    if (!(job.command.items[0] = find_program(task, name)))
+        task_fail(task, HOST_NO_TOOL, "ocl2c needs a C compiler, but '%s' is not on the PATH; install gcc or set CC",
+                  name);
+    const char *const words[] = {
+        "-fPIC", "-shared", "-pipe", "-Wno-psabi", "-DOCL2C_PLUGIN", "-I", installed_path(task, "include"),
+        code,    "-o",      library, "-lm"};
+    append_words(task, &job.command, (StringList){(const char **)words, COUNT_OF(words), 0});
+    return job;
+}
+
+/* Its warnings are about code that the user did not write, so the log keeps them only beside an error. */
+static Span run_compiler(Task *task, const ToolJob *job, HostStatus failure)
+{
+    const size_t logged = task->result.log ? strlen(task->result.log) : 0;
+    const ToolOutcome outcome = tool_run(task, job);
+    if (outcome.status)
+        task_fail(task, failure, "the C compiler %s failed with status %d; CC and OCL2C_CFLAGS choose it and its flags",
+                  job->command.items[0], outcome.status);
+    if (logged) {
+        task->result.log[logged] = '\0';
+    } else {
+        free(task->result.log);
+        task->result.log = NULL;
+    }
+    return outcome.product;
+}
+
+static Span fetch_or_compile(Task *task, Span code, HostStatus failure)
+{
+    const Record key = key_of(task, code);
+    Span library = cache_fetch(task, &key);
+    if (library.data)
+        return library;
+    ToolJob job = compile_job(task, code_name, library_name);
+    APPEND(&task->arena, job.files, {code_name, code});
+    job.product = library_name;
+    library = run_compiler(task, &job, failure);
+    cache_store(task, &key, library);
+    return library;
+}
+
+Span compile_code(Task *task, Span code)
+{
+    return fetch_or_compile(task, code, HOST_FAILED);
+}
+
+void compile_file(Task *task, const char *code, const char *library)
+{
+    const ToolJob job = compile_job(task, code, library);
+    run_compiler(task, &job, HOST_FAILED);
+}
+
+void check_compiler(Task *task)
+{
+    static const char code[] = "#include <ocl2c/kernel.h>\n";
+    fetch_or_compile(task, (Span){code, strlen(code)}, HOST_NO_TOOL);
+}

@@ -1,0 +1,15 @@
+/* The C compiler's runs, or their results from the cache. */
+#ifndef OCL2C_HOST_COMPILER_H
+#define OCL2C_HOST_COMPILER_H
+
+#include "task.h"
+
+/* Gives a shared library for this CPU. */
+Span compile_code(Task *task, Span code);
+/* Builds NAME.so from NAME.c where they lie, so that the library's debugging information names a file that stays. */
+void compile_file(Task *task, const char *code, const char *library);
+
+/* Fails with HOST_NO_TOOL unless the compiler can build an empty library. */
+void check_compiler(Task *task);
+
+#endif

@@ -1,0 +1,10 @@
+/* From C to code in this process. */
+#ifndef OCL2C_HOST_LOAD_H
+#define OCL2C_HOST_LOAD_H
+
+#include "task.h"
+
+/* Each call loads a copy of its own, which has its own program-scope variables. */
+HostLibrary load_code(Task *task, Span code);
+
+#endif

@@ -1,0 +1,12 @@
+/* Options as programs pass them, turned into the words of a command. */
+#ifndef OCL2C_HOST_OPTIONS_H
+#define OCL2C_HOST_OPTIONS_H
+
+#include "task.h"
+
+/* Appends the words of `text`, which may be NULL. */
+void split_text(Task *task, const char *text, StringList *words);
+StringList option_words(Task *task, HostOptions options);
+void append_words(Task *task, StringList *words, StringList more);
+
+#endif

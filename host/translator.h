@@ -1,0 +1,14 @@
+/* The translator's runs, or their results from the cache. Its warnings and remarks go to the log either way. */
+#ifndef OCL2C_HOST_TRANSLATOR_H
+#define OCL2C_HOST_TRANSLATOR_H
+
+#include "task.h"
+
+/* Both give a Report. */
+Span reflect_source(Task *task, const HostSource *source, StringList options, HostForm form);
+Span reflect_pieces(Task *task, Span pieces, StringList options, HostForm form);
+
+/* Gives C. */
+Span translate_pieces(Task *task, Span pieces, StringList options);
+
+#endif

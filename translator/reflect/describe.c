@@ -1,0 +1,158 @@
+#include "reflect/describe.h"
+
+#include "emit/interface.h"
+#include "passes/passes.h"
+
+#include <string.h>
+
+/* Clean-up takes a function down to a fraction of what the front end made. */
+enum { SUSPECT_NODES = 4 * MOST_INLINED_NODES };
+
+typedef struct Caller Caller;
+struct Caller {
+    const Function *function;
+    LIST(Caller *) callees;
+    int64_t inlined_nodes; /* with every call inlined, up to SUSPECT_NODES */
+    const Function *visitor;
+};
+
+static const char *key_of(Arena *arena, const Function *function)
+{
+    return arena_format(arena, "%p", (const void *)function);
+}
+
+/* In the order of the module's functions. */
+static Caller *list_callers(const Module *module)
+{
+    Arena *arena = &module->compilation->arena;
+    Caller *callers = NEW_ARRAY(arena, Caller, module->functions.count);
+    Table known = {0};
+    for (int i = 0; i < module->functions.count; i++) {
+        Caller *caller = &callers[i];
+        caller->function = module->functions.items[i];
+        FOR_EACH_NESTED (node, &caller->function->body) {
+            Caller *callee = node->op == OP_CALL ? table_get(&known, key_of(arena, node->callee)) : NULL;
+            if (callee)
+                APPEND(arena, caller->callees, callee);
+            caller->inlined_nodes += callee && !callee->function->is_library ? callee->inlined_nodes : 1;
+        }
+        if (caller->inlined_nodes > SUSPECT_NODES)
+            caller->inlined_nodes = SUSPECT_NODES;
+        table_put(arena, &known, key_of(arena, caller->function), caller);
+    }
+    return callers;
+}
+
+static size_t local_bytes_below(Caller *caller, const Function *kernel)
+{
+    const Function *function = caller->function;
+    if (caller->visitor == kernel || function->is_library)
+        return 0;
+    caller->visitor = kernel;
+    size_t bytes = 0;
+    for (int i = 0; i < function->objects.count; i++)
+        if (function->objects.items[i]->space == SPACE_LOCAL)
+            bytes += (size_t)function->objects.items[i]->type->bytes;
+    for (int i = 0; i < caller->callees.count; i++)
+        bytes += local_bytes_below(caller->callees.items[i], kernel);
+    return bytes;
+}
+
+static ReflectedImage image_of(const Type *type)
+{
+    static const char *const names[] = {
+        [REFLECTED_IMAGE_1D] = "image1d_t",
+        [REFLECTED_IMAGE_1D_BUFFER] = "image1d_buffer_t",
+        [REFLECTED_IMAGE_1D_ARRAY] = "image1d_array_t",
+        [REFLECTED_IMAGE_2D] = "image2d_t",
+        [REFLECTED_IMAGE_2D_ARRAY] = "image2d_array_t",
+        [REFLECTED_IMAGE_3D] = "image3d_t",
+    };
+    for (int i = REFLECTED_IMAGE_1D; i < COUNT_OF(names); i++)
+        if (strcmp(type->name, names[i]) == 0)
+            return (ReflectedImage)i;
+    return REFLECTED_NO_IMAGE;
+}
+
+static ReflectedParameter describe_parameter(const KernelParameter *parameter)
+{
+    const Type *type = parameter->type;
+    ReflectedParameter described = {.name = parameter->name, .type = parameter->spelling, .kind = parameter_kind(type)};
+    if (type->kind == TYPE_IMAGE) {
+        described.space = REFLECTED_GLOBAL;
+        described.image = image_of(type);
+        described.qualifiers =
+            (type->is_write_only ? 0 : REFLECTED_READABLE) | (type->is_constant ? 0 : REFLECTED_WRITABLE);
+    } else if (type->kind == TYPE_POINTER) {
+        described.space = type->space == SPACE_LOCAL      ? REFLECTED_LOCAL
+                          : type->space == SPACE_CONSTANT ? REFLECTED_CONSTANT
+                                                          : REFLECTED_GLOBAL;
+        described.qualifiers = (type->is_constant ? REFLECTED_CONST : 0) |
+                               (parameter->is_restrict ? REFLECTED_RESTRICT : 0) |
+                               (parameter->is_volatile ? REFLECTED_VOLATILE : 0);
+    } else {
+        described.bytes = (size_t)type->bytes;
+    }
+    return described;
+}
+
+static ReflectedKernel describe_kernel(Arena *arena, Caller *caller)
+{
+    const Function *kernel = caller->function;
+    ReflectedParameter *parameters = NEW_ARRAY(arena, ReflectedParameter, kernel->signature.count);
+    for (int i = 0; i < kernel->signature.count; i++)
+        parameters[i] = describe_parameter(&kernel->signature.items[i]);
+    return (ReflectedKernel){
+        .name = kernel->name,
+        .attributes = kernel->attributes,
+        .required_size = {kernel->required_size[0], kernel->required_size[1], kernel->required_size[2]},
+        .local_bytes = local_bytes_below(caller, kernel),
+        .parameter_count = (size_t)kernel->signature.count,
+        .parameters = parameters,
+    };
+}
+
+Reflection describe_module(const Module *module)
+{
+    Arena *arena = &module->compilation->arena;
+    Caller *callers = list_callers(module);
+    ReflectedKernel *kernels = NEW_ARRAY(arena, ReflectedKernel, module->functions.count);
+    Reflection reflection = {.kernels = kernels, .allows_non_uniform_groups = module->allows_non_uniform_groups};
+    for (int i = 0; i < module->functions.count; i++)
+        if (callers[i].function->is_kernel)
+            kernels[reflection.kernel_count++] = describe_kernel(arena, &callers[i]);
+    for (int i = 0; i < module->objects.count; i++) {
+        const Object *object = module->objects.items[i];
+        if (object->space == SPACE_GLOBAL)
+            reflection.variable_bytes += (size_t)object->type->bytes;
+    }
+    return reflection;
+}
+
+static bool has_packed_address(const Object *object)
+{
+    for (int i = 0; i < object->relocations.count; i++)
+        if (object->relocations.items[i].offset % scalar_bytes(POINTER))
+            return true;
+    return false;
+}
+
+static bool has_wide_alignment(const Function *function)
+{
+    for (int i = 0; i < function->objects.count; i++)
+        if (function->objects.items[i]->alignment > OCL2C_SCRATCH_ALIGNMENT)
+            return true;
+    return false;
+}
+
+bool may_be_refused_later(const Module *module)
+{
+    const Caller *callers = list_callers(module);
+    for (int i = 0; i < module->functions.count; i++)
+        if (callers[i].inlined_nodes == SUSPECT_NODES || has_wide_alignment(callers[i].function))
+            return true;
+    for (int i = 0; i < module->objects.count; i++)
+        if (has_packed_address(module->objects.items[i]))
+            return true;
+    return false;
+}
