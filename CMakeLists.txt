@@ -41,6 +41,7 @@ target_compile_definitions(ocl2c_translator PUBLIC
 target_link_libraries(ocl2c_translator PUBLIC ocl2c_libclang Threads::Threads m)
 
 add_subdirectory(host)
+add_subdirectory(driver)
 add_subdirectory(harness)
 
 add_executable(ocl2c translator/cli/main.c)
