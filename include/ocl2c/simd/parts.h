@@ -104,9 +104,11 @@
      : sizeof(vector) == 4 ? OCL2C_PART(u32, vector, 0) \
                            : OCL2C_PART(u16, vector, 0))
 
-/* Makes Clang forget what it knows of a vector. It costs no instruction. */
-#define OCL2C_HIDE(vector) \
-    OCL2C_ON_CLANG({ \
+/* Makes the compiler, or only Clang, forget what it knows of a vector. It costs no instruction. */
+#define OCL2C_HIDE(vector) OCL2C_ON_CLANG(OCL2C_FORGET(vector))
+
+#define OCL2C_FORGET(vector) \
+    { \
         OCL2C_TYPEDEF_PART(Hidden, __typeof__(vector[0]), vector); \
         for (int hidden = 0; hidden < (int)(sizeof(vector) / sizeof(Hidden)); hidden++) { \
             OCL2C_ON_X86( \
@@ -115,7 +117,7 @@
             OCL2C_ON_NEON(if (sizeof(Hidden) >= 8) __asm__("" : "+w"(OCL2C_PART(Hidden, vector, hidden))); else) \
             __asm__("" : "+m"(vector)); \
         } \
-    })
+    }
 
 #ifdef __clang__
 
@@ -130,14 +132,18 @@
         name[counted] = (OCL2C_LANE(Vector))counted; \
     }
 
-/* Lanes picked from a and then b, by a vector of indices that folds to a constant. */
+/* Lanes picked from a and then b, by a vector of indices that folds to a constant. A branch on which of the two
+ * holds a lane would cost Clang more time than all the rest. */
 #define OCL2C_SHUFFLE(a, b, indices) \
     __extension__({ \
-        __typeof__(((void)0, a)) picked = a; \
+        __typeof__(((void)0, a)) picked = a, second = b; \
+        OCL2C_TYPEDEF(Joined, __typeof__(picked[0]), 2 * OCL2C_LANES(picked)); \
+        Joined joined; \
+        __builtin_memcpy(&joined, &picked, sizeof picked); \
+        __builtin_memcpy((char *)&joined + sizeof picked, &second, sizeof picked); \
         const __typeof__(indices) picks = indices; \
         OCL2C_FOR (pick, OCL2C_LANES(picked)) { \
-            int source = (int)(picks[pick] & (2 * OCL2C_LANES(picked) - 1)); \
-            picked[pick] = source < OCL2C_LANES(picked) ? (a)[source] : (b)[source - OCL2C_LANES(picked)]; \
+            picked[pick] = joined[picks[pick] & (2 * OCL2C_LANES(picked) - 1)]; \
         } \
         picked; \
     })

@@ -120,12 +120,13 @@
         sizeof(vector) < sizeof(Part) ? (Part)(Words){OCL2C_WORD(vector, 0)} : OCL2C_PART(Part, vector, p); \
     })
 
+/* GCC 12 may crash in a loop where it knows that it takes a block, as another type, from a splat. */
 #define OCL2C_WRITE_RUNS(fields, count, write, ...) \
     OCL2C_FOR (p, PARTS) { \
         Part parts[4] = {{0}, {0}, {0}, {0}}; \
         OCL2C_FOR (k, count) { \
             parts[k] = OCL2C_GET_PART((fields)[k], p); \
-            OCL2C_HIDE(parts[k]) \
+            OCL2C_FORGET(parts[k]) \
         } \
         OCL2C_INTERLEAVE(parts, count) \
         OCL2C_FOR (b, BLOCKS) { \
