@@ -131,6 +131,7 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
         cost->per_lane += (count + 3) * context.vector;
     } else if (node->op != OP_OFFSET) {
         Scalar type = has_trait(node, COMPARES) ? node->operands[0]->type : node->type;
+        cost->calls += node->op == OP_CALL;
         cost->per_vector += count * context.vector;
         cost->by_bytes[type == BOOL ? 0 : scalar_bytes(type)] += count * context.vector;
         cost->variables_by_bytes[type == BOOL ? 0 : scalar_bytes(type)] += node->op == OP_GET ? context.vector : 0;

@@ -105,8 +105,9 @@ static const char *const library_suffixes[] = {"", "f", "l", "_r", "f_r", "l_r",
 
 static bool has_word(const char *words, const char *name, size_t length)
 {
-    for (const char *word = words; *word; word = strchr(word, ' ') + 1)
-        if (*word == *name && strncmp(word, name, length) == 0 && word[length] == ' ')
+    const char *end = words + strlen(words);
+    for (const char *word = words; length && (word = memmem(word, (size_t)(end - word), name, length)); word++)
+        if ((word == words || word[-1] == ' ') && word[length] == ' ')
             return true;
     return false;
 }

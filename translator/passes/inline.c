@@ -8,6 +8,7 @@
 
 enum {
     SMALL_FUNCTION = 24,
+    PER_PARAMETER = 4,            /* more, if it has effects: a vector goes in and comes back component by component */
     SMALL_MATHS_FUNCTION = 10,    /* a longer one reads better by name, and can be hoisted whole */
     SMALL_INTEGER_FUNCTION = 120, /* it may compute an index, whose stride matters */
     SMALL_HELPER = 150,           /* of a built-in, whose own name is the one that the user knows */
@@ -54,6 +55,8 @@ static bool should_inline(const Work *work, const Callee *callee)
         return true;
     if (function->is_pure)
         return !function->is_library && is_integer(function->result->type) && callee->size <= SMALL_INTEGER_FUNCTION;
+    if (callee->size <= SMALL_FUNCTION + PER_PARAMETER * function->parameters.count)
+        return true;
     bool compounds = !work->function->is_kernel && callee->size > LARGE_FUNCTION;
     int64_t growth = (int64_t)callee->size * (callee->calls - 1);
     return work->compilation->options.checked || growth <= (compounds ? MOST_COMPOUND_GROWTH : MOST_GROWTH);

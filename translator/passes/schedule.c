@@ -15,6 +15,7 @@ enum {
     HUGE_REGION = 1500, /* nodes; a second copy would cost the C compiler more than masks cost the kernel */
     MOST_UNROLLED_NODES = 700,
     MANY_SHUFFLED_ACCESSES = 16,
+    MANY_CALLS = 14, /* enough to hide each other's latency */
     WIDE_VARIABLE_COST = 6,
     SMALL_PRIVATE_BYTES = 512,
     MOST_PRIVATE_BYTES = 1 << 17, /* per work-item in a gang */
@@ -112,7 +113,7 @@ static int vectors_for(const Work *work, const Cost *cost)
         vectors = 1;
     while (vectors > 1 &&
            (vectors * cost->nodes > MOST_UNROLLED_NODES || vectors * cost->shuffled_accesses > MANY_SHUFFLED_ACCESSES ||
-            vectors * cost->per_lane > 2 * cost->per_vector))
+            vectors * cost->calls > MANY_CALLS || vectors * cost->per_lane > 2 * cost->per_vector))
         vectors /= 2;
     return is_enabled(work->compilation, "vectors") ? vectors : 1;
 }
