@@ -31,6 +31,12 @@ def wide(lines):
     return kernel(START + "\n".join(steps + [f"x = x * 3 + v{k};" for k in numbers]) + "\na[i] = x;")
 
 
+def listed(lines):
+    """A private array with a value on each line, of which one is changed."""
+    values = ",\n".join(str(k * 7919 % 1000) for k in range(lines))
+    return kernel(f"{START}uint t[] = {{{values}}};\nt[x] = y;\na[i] = t[i];")
+
+
 SHAPES = {
     "straight line": repeated("x = (x ^ y) * #u + (x >> 3); y += x;"),
     "loads and stores": repeated("a[i + # * n] += a[i + ` * n] + x;"),
@@ -48,6 +54,7 @@ SHAPES = {
     ),
     "built-ins": repeated("x += convert_uint_sat(exp(as_float(x)) + sin(y * #.0f));"),
     "variables": wide,
+    "initialiser": listed,
 }
 
 DOUBLING_MACROS = "#define M0 n +\n" + "".join(f"#define M{k + 1} M{k} M{k}\n" for k in range(60))

@@ -64,7 +64,9 @@ def declare_array(scope, kind=None, name=None, length=None):
         filler = scope.inner([Value("tiny", counter, UNIFORM, weight=9)])
         made = filler.statement(text, f"${kind};", declares=[name, counter])
     else:
-        made = scope.statement(f"{kind} {name}[{length}] = {{${kind}, ${kind}}};", depth=0, declares=[name])
+        is_listed = length > 64 and kind in grammar.SCALARS
+        rest = "".join(f", {k * 7 % 100}" for k in range(length - 3) if is_listed)
+        made = scope.statement(f"{kind} {name}[{length}] = {{${kind}, ${kind}{rest}}};", depth=0, declares=[name])
     indices = ["0", "3", "$slot"] + ["$step"] * (length >= 16) + [f"$uint % {length}"] * scope.rng.randint(0, 1)
     for index in indices:
         scope.values += with_parts(Value(kind, f"{name}[{index}]", writable=True, weight=1.5, space="private"))

@@ -16,6 +16,7 @@ GAINS = {
         r"p_7",
     ),
     "tables": ("int t[5] = {3, 1, 4, 1, 5}; c[x] = t[(int)a[x]];", r"\A(?!.*private_memory)"),
+    "initialisers": (f"int t[] = {{{'7, ' * 99}}}; t[n] = x; c[x] = t[(int)a[x]];", r"t_values\[element\]"),
     "split-variables": (
         "int j; for (j = 0; j < n; j++) c[x] += a[j]; for (j = 0; b[j] < x; j++); c[x] *= j;",
         r"f32v_splat\(a\[j\]\)",

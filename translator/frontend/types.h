@@ -10,10 +10,6 @@ const Type *translate_type(Unit *unit, CXType type, Location location);
 const Type *cursor_type(Unit *unit, CXCursor cursor, Location location);
 Space space_of(CXType type);
 
-const Type *scalar_type(Scalar scalar);
-/* A scalar if `count` is 1. */
-const Type *vector_type(Scalar scalar, int count);
-const Type *array_type(Arena *arena, const Type *element, int64_t count);
 const Type *pointer_type(Arena *arena, const Type *target, Space space);
 
 static inline const Type *declared_type(Unit *unit, CXCursor declaration)

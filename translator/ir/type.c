@@ -37,3 +37,63 @@ Scalar integer_of(int bytes, bool with_sign)
 {
     return (Scalar)(I8 + 2 * __builtin_ctz((unsigned)bytes) + !with_sign);
 }
+
+#define SCALAR(scalar_, name_, size) \
+    {.kind = TYPE_SCALAR, .scalar = (scalar_), .count = 1, .bytes = (size), .alignment = (size), .name = (name_)}
+#define VECTOR(scalar_, name_, size, count_, slots) \
+    {.kind = TYPE_VECTOR, \
+     .scalar = (scalar_), \
+     .element = &numbers[scalar_][0], \
+     .count = (count_), \
+     .bytes = (int64_t)(size) * (slots), \
+     .alignment = (int64_t)(size) * (slots), \
+     .name = name_ #count_}
+#define NUMBER(scalar, name, size) \
+    [scalar] = { \
+        SCALAR(scalar, name, size),       VECTOR(scalar, name, size, 2, 2), VECTOR(scalar, name, size, 3, 4), \
+        VECTOR(scalar, name, size, 4, 4), VECTOR(scalar, name, size, 8, 8), VECTOR(scalar, name, size, 16, 16)}
+
+enum { WIDTH_COUNT = 6 };
+
+static const Type numbers[SCALAR_COUNT][WIDTH_COUNT] = {
+    [VOID] = {{.kind = TYPE_VOID, .count = 1, .alignment = 1, .name = "void"}},
+    [BOOL] = {SCALAR(BOOL, "bool", 1)},
+    NUMBER(I8, "char", 1),
+    NUMBER(U8, "uchar", 1),
+    NUMBER(I16, "short", 2),
+    NUMBER(U16, "ushort", 2),
+    NUMBER(I32, "int", 4),
+    NUMBER(U32, "uint", 4),
+    NUMBER(I64, "long", 8),
+    NUMBER(U64, "ulong", 8),
+    NUMBER(F32, "float", 4),
+    NUMBER(F64, "double", 8),
+    [POINTER] = {{.kind = TYPE_POINTER,
+                  .scalar = POINTER,
+                  .element = numbers[VOID],
+                  .count = 1,
+                  .bytes = 8,
+                  .alignment = 8,
+                  .space = SPACE_GENERIC}},
+};
+
+const Type *scalar_type(Scalar scalar)
+{
+    return &numbers[scalar][0];
+}
+
+const Type *vector_type(Scalar scalar, int count)
+{
+    for (int i = 0; i < WIDTH_COUNT; i++)
+        if (numbers[scalar][i].count == count)
+            return &numbers[scalar][i];
+    return NULL;
+}
+
+const Type *array_type(Arena *arena, const Type *element, int64_t count)
+{
+    Type *type = NEW(arena, Type);
+    *type = (Type){.kind = TYPE_ARRAY, .element = element, .count = count, .alignment = element->alignment};
+    type->bytes = count * element->bytes;
+    return type;
+}

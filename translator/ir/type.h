@@ -72,4 +72,9 @@ struct Type {
     bool is_half;       /* storage only, as U16 */
 };
 
+const Type *scalar_type(Scalar scalar);
+/* A scalar if `count` is 1. */
+const Type *vector_type(Scalar scalar, int count);
+const Type *array_type(Arena *arena, const Type *element, int64_t count);
+
 #endif

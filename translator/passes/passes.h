@@ -30,6 +30,7 @@ bool flatten_branches(Work *work);
 bool unroll_loops(Work *work);
 bool split_variables(Work *work);
 bool share_tables(Work *work);
+bool roll_initialisers(Work *work);
 bool settle_queries(Work *work);
 bool find_effects(Work *work);
 bool find_waits(Work *work);

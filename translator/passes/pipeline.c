@@ -44,6 +44,7 @@ static const Pass function_passes[] = {
     {"queries", settle_queries, KERNELS_ONLY, 0},
     {"unroll", unroll_loops, OPTIONAL | REPEATS, 0},
     {"tables", share_tables, OPTIONAL, 0},
+    {"initialisers", roll_initialisers, OPTIONAL | KERNELS_ONLY, 0},
     {"split-variables", split_variables, OPTIONAL, 0},
     {"effects", find_effects, 0, 0},
     {"waits", find_waits, 0, 0},
