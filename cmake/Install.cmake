@@ -10,7 +10,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/translator/support ${PROJECT_BINARY_DIR}/
 # The command and all that it reads, under `prefix`.
 function(ocl2c_install_command prefix)
     install(TARGETS ocl2c DESTINATION ${prefix}/bin)
-    install(TARGETS ocl2c-harness DESTINATION ${prefix}/libexec)
+    install(TARGETS ocl2c-build ocl2c-harness DESTINATION ${prefix}/libexec)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/translator/support DESTINATION ${prefix}/share/ocl2c)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ocl2c DESTINATION ${prefix}/include)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/harness DESTINATION ${prefix}/share/ocl2c

@@ -1,44 +1,20 @@
-/* The module ocl2c._native: loads a compiled program and lists its kernels. */
+/* The module ocl2c._native: its functions and constants. */
 #include "native.h"
 
-#include <dlfcn.h>
+#include <ocl2c/formats.h>
 
 static Classes classes;
 
-static void close_library(PyObject *library)
+static PyObject *translate(PyObject *module, PyObject *arguments)
 {
-    dlclose(PyCapsule_GetPointer(library, NULL));
-}
-
-static PyObject *list_kernels(PyObject *library, PyObject *program)
-{
-    const ocl2c_module *plugin = dlsym(PyCapsule_GetPointer(library, NULL), "ocl2c_plugin");
-    if (!plugin || plugin->abi_version != OCL2C_ABI_VERSION)
-        return PyErr_Format(PyExc_OSError, "it does not export this version's ocl2c_plugin");
-    PyObject *kernels = PyDict_New();
-    for (size_t index = 0; kernels && index < plugin->kernel_count; index++) {
-        PyObject *kernel = new_kernel(plugin->kernels[index], library, program, &classes);
-        if (!kernel || PyDict_SetItemString(kernels, plugin->kernels[index]->name, kernel) < 0)
-            Py_CLEAR(kernels);
-        Py_XDECREF(kernel);
-    }
-    return kernels;
+    (void)module;
+    return translate_program(arguments, &classes);
 }
 
 static PyObject *load(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    const char *path;
-    PyObject *program;
-    if (!PyArg_ParseTuple(arguments, "yO", &path, &program))
-        return NULL;
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!handle)
-        return PyErr_Format(PyExc_OSError, "%s", dlerror());
-    PyObject *library = PyCapsule_New(handle, NULL, close_library);
-    PyObject *kernels = library ? list_kernels(library, program) : NULL;
-    Py_XDECREF(library);
-    return kernels;
+    return load_program(arguments, &classes);
 }
 
 static PyObject *view(PyObject *module, PyObject *array)
@@ -59,16 +35,38 @@ static bool import_classes(void)
     PyObject *types = PyImport_ImportModule("ocl2c._types");
     if (!types)
         return false;
-    const char *const names[] = {"LocalMemory", "Image", "Sampler", "CheckError"};
-    PyObject **places[] = {&classes.local_memory, &classes.image, &classes.sampler, &classes.check_error};
+    const char *const names[] = {"LocalMemory", "Image", "Sampler", "BuildError", "CheckError"};
+    PyObject **places[] = {&classes.local_memory, &classes.image, &classes.sampler, &classes.build_error,
+                           &classes.check_error};
     for (size_t index = 0; index < sizeof names / sizeof *names && !PyErr_Occurred(); index++)
         *places[index] = PyObject_GetAttrString(types, names[index]);
     Py_DECREF(types);
     return !PyErr_Occurred();
 }
 
+/* Takes the reference to `value`, which may be NULL after an error. */
+static bool add_constant(PyObject *module, const char *name, PyObject *value)
+{
+    bool is_added = PyModule_AddObjectRef(module, name, value) == 0;
+    Py_XDECREF(value);
+    return is_added;
+}
+
+static bool add_formats(PyObject *module)
+{
+#define ORDER_LAYOUT(name, channels) "s(ii)"
+#define ORDER(name, channels) , #name, OCL2C_##name, channels
+#define TYPE_LAYOUT(name, kind, bytes, is_fraction) "s(iCi)"
+#define TYPE(name, kind, bytes, is_fraction) , #name, OCL2C_##name, kind, bytes
+    return add_constant(module, "CHANNEL_ORDERS",
+                        Py_BuildValue("{" OCL2C_CHANNEL_ORDERS(ORDER_LAYOUT) "}" OCL2C_CHANNEL_ORDERS(ORDER))) &&
+           add_constant(module, "CHANNEL_TYPES",
+                        Py_BuildValue("{" OCL2C_CHANNEL_TYPES(TYPE_LAYOUT) "}" OCL2C_CHANNEL_TYPES(TYPE)));
+}
+
 static PyMethodDef functions[] = {
-    {"load", load, METH_VARARGS, "load(path, program): the kernels of a shared library, by name."},
+    {"translate", translate, METH_VARARGS, "translate(prefix, source, is_file, options, words, checked): the C."},
+    {"load", load, METH_VARARGS, "load(prefix, code, program): compiles the C, and gives its kernels by name."},
     {"view", view, METH_O, "view(array): a memoryview of a buffer or DLPack array, and NumPy's letter for its items."},
     {NULL, NULL, 0, NULL},
 };
@@ -81,7 +79,7 @@ PyMODINIT_FUNC PyInit__native(void)
     if (!import_classes() || PyType_Ready(&tensor_type) < 0)
         return NULL;
     PyObject *module = PyModule_Create(&definition);
-    if (module && (PyModule_AddType(module, &kernel_type) < 0 ||
+    if (module && (PyModule_AddType(module, &kernel_type) < 0 || !add_formats(module) ||
                    PyModule_AddStringConstant(module, "VERSION", OCL2C_VERSION) < 0))
         Py_CLEAR(module);
     return module;

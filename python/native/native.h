@@ -1,4 +1,4 @@
-/* The parts of ocl2c._native, the extension that checks a launch's arguments and hands them to the runtime. */
+/* The parts of ocl2c._native, the extension that builds programs and hands their launches to the runtime. */
 #ifndef OCL2C_PYTHON_NATIVE_H
 #define OCL2C_PYTHON_NATIVE_H
 
@@ -10,7 +10,7 @@
 
 /* The classes of ocl2c._types. */
 typedef struct Classes {
-    PyObject *local_memory, *image, *sampler, *check_error;
+    PyObject *local_memory, *image, *sampler, *build_error, *check_error;
 } Classes;
 
 /* One argument on its way to a kernel, and what keeps its memory alive until the launch is over. */
@@ -53,6 +53,10 @@ bool acquire_view(PyObject *object, Py_buffer *view);
 char item_kind(const Py_buffer *view);
 /* Whether every field of the view's structured items is a number of this kind and size. */
 bool has_only_fields_of(const Py_buffer *view, char kind, size_t bytes);
+
+/* builds.c: the module's translate() and load() */
+PyObject *translate_program(PyObject *arguments, const Classes *classes);
+PyObject *load_program(PyObject *arguments, const Classes *classes);
 
 /* kernel.c */
 extern PyTypeObject kernel_type;

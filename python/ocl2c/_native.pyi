@@ -2,6 +2,8 @@ from collections.abc import Sequence
 from typing import SupportsIndex, final
 
 VERSION: str
+CHANNEL_ORDERS: dict[str, tuple[int, int]]  # value, channels
+CHANNEL_TYPES: dict[str, tuple[int, str, int]]  # value, NumPy's letter, bytes
 
 @final
 class Kernel:
@@ -15,5 +17,8 @@ class Kernel:
         threads: int | None = None,
     ) -> None: ...
 
-def load(path: bytes, program: object, /) -> dict[str, Kernel]: ...
+def translate(
+    prefix: bytes, source: bytes, is_file: bool, options: bytes, words: tuple[bytes, ...], checked: bool, /
+) -> bytes: ...
+def load(prefix: bytes, code: bytes, program: object, /) -> dict[str, Kernel]: ...
 def view(array: object, /) -> tuple[memoryview, str]: ...

@@ -2,38 +2,21 @@
 
 import os
 import re
-import shlex
-import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ocl2c import _native, _tools
-from ocl2c._compile import compile_library
-from ocl2c._translate import Translation, translate
+from ocl2c import _native
 from ocl2c._types import BuildError
+
+_PREFIX = os.fsencode(Path(__file__).absolute().parent)
 
 
 class Program:
     """The kernels of one source, as `program.name` or `program["name"]`. It iterates over their names."""
 
-    def __init__(self, translation: Translation) -> None:
-        self.__translation = translation
-        self.__kernels: dict[str, _native.Kernel] = {}
-        # Each program loads a file of its own, so that it has its own program-scope variables.
-        if kept := os.environ.get("OCL2C_KEEP_DIR"):
-            os.makedirs(kept, exist_ok=True)
-            self.__load(Path(tempfile.mkdtemp(prefix="program-", dir=kept)))
-        else:
-            with _tools.scratch_folder() as folder:
-                self.__load(folder)
-
-    def __load(self, folder: Path) -> None:
-        library = compile_library(self.__translation, folder)
-        try:
-            self.__kernels = _native.load(os.fsencode(library), self)
-        except OSError as error:
-            raise BuildError(f"cannot load the program: {error} (TMPDIR must allow code to run)") from error
+    def __init__(self, code: bytes) -> None:
+        self.__code = code
+        self.__kernels = _native.load(_PREFIX, code, self)
 
     def __getitem__(self, name: str) -> _native.Kernel:
         if name not in self.__kernels:
@@ -58,13 +41,14 @@ class Program:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickles the generated C, so the receiver needs neither the included files nor the same CPU."""
-        return _unpickle, (_native.VERSION, *self.__translation)
+        return _unpickle, (_native.VERSION, os.fsdecode(self.__code))
 
 
-def _unpickle(version: str, *fields: str) -> Program:
+def _unpickle(version: str, code: str, *_: str) -> Program:
+    """Older pickles also hold a header and messages, which loading does not need."""
     if version != _native.VERSION:
         raise BuildError(f"this program was pickled by ocl2c {version}, but this is {_native.VERSION}; build it again")
-    return Program(Translation(*fields))
+    return Program(os.fsencode(code))
 
 
 def build(source: str | os.PathLike[str], options: str | Sequence[str] = (), *, checked: bool = False) -> Program:
@@ -75,10 +59,8 @@ def build(source: str | os.PathLike[str], options: str | Sequence[str] = (), *, 
     """
     if isinstance(source, str) and re.fullmatch(r"[^\n;{}]+\.cl", source) and not source.startswith("//"):
         raise BuildError(f"a string is taken as the source itself; to build a file, pass pathlib.Path({source!r})")
-    words = shlex.split(options) if isinstance(options, str) else list(options)
-    if checked:
-        words.append("--checked")
-    translation = translate(source if isinstance(source, str) else Path(source).absolute(), words)
-    if translation.messages:
-        print(translation.messages, end="", file=sys.stderr)
-    return Program(translation)
+    text_or_path = (
+        source.encode(errors="surrogateescape") if isinstance(source, str) else bytes(Path(source).absolute())
+    )
+    line, words = (os.fsencode(options), ()) if isinstance(options, str) else (b"", tuple(map(os.fsencode, options)))
+    return Program(_native.translate(_PREFIX, text_or_path, not isinstance(source, str), line, words, checked))

@@ -7,34 +7,10 @@ from typing import SupportsIndex, TypeVar
 import ocl2c
 
 # These repeat the values in include/ocl2c/image.h.
-_ORDERS = {  # value, channels
-    "R": (0x10B0, 1),
-    "A": (0x10B1, 1),
-    "RG": (0x10B2, 2),
-    "RA": (0x10B3, 2),
-    "RGBA": (0x10B5, 4),
-    "BGRA": (0x10B6, 4),
-    "ARGB": (0x10B7, 4),
-    "INTENSITY": (0x10B8, 1),
-    "LUMINANCE": (0x10B9, 1),
-}
-_CHANNEL_TYPES = {  # value, dtype
-    "SNORM_INT8": (0x10D0, "int8"),
-    "SNORM_INT16": (0x10D1, "int16"),
-    "UNORM_INT8": (0x10D2, "uint8"),
-    "UNORM_INT16": (0x10D3, "uint16"),
-    "SIGNED_INT8": (0x10D7, "int8"),
-    "SIGNED_INT16": (0x10D8, "int16"),
-    "SIGNED_INT32": (0x10D9, "int32"),
-    "UNSIGNED_INT8": (0x10DA, "uint8"),
-    "UNSIGNED_INT16": (0x10DB, "uint16"),
-    "UNSIGNED_INT32": (0x10DC, "uint32"),
-    "HALF_FLOAT": (0x10DD, "float16"),
-    "FLOAT": (0x10DE, "float32"),
-}
 _ADDRESS_MODES = {"NONE": 0, "CLAMP_TO_EDGE": 2, "CLAMP": 4, "REPEAT": 6, "MIRRORED_REPEAT": 8}
 _FILTER_MODES = {"NEAREST": 0x10, "LINEAR": 0x20}
 
+_DTYPE_STEMS = {"i": "int", "u": "uint", "f": "float"}
 _IMAGE_AXES = {
     "image1d_t": ("width",),
     "image1d_buffer_t": ("width",),
@@ -94,10 +70,11 @@ class Image:
 
     def __init__(self, pixels: object, channel_order: str, channel_type: str) -> None:
         self._pixels = pixels
-        self._order, self._channels = _choose("channel_order", channel_order, _ORDERS)
-        self._type, dtype = _choose("channel_type", channel_type, _CHANNEL_TYPES)
+        self._order, self._channels = _choose("channel_order", channel_order, ocl2c._native.CHANNEL_ORDERS)
+        self._type, needed_kind, needed_bytes = _choose("channel_type", channel_type, ocl2c._native.CHANNEL_TYPES)
         view, kind = ocl2c._native.view(pixels)
-        if (kind, view.itemsize * 8) != (dtype[0], int(dtype.lstrip("uintfloa"))):
+        if (kind, view.itemsize) != (needed_kind, needed_bytes):
+            dtype = f"{_DTYPE_STEMS[needed_kind]}{needed_bytes * 8}"
             raise ValueError(f"the channel type {channel_type} needs {dtype} pixels; pass pixels.astype(np.{dtype})")
 
     def _describe(self, image_type: str) -> tuple[memoryview, int, int, int, int, int, int, int]:

@@ -2,14 +2,21 @@
 
 import os
 import pickle
+import re
+import resource
 import shutil
+import signal
 import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
 
 import numpy as np
 import ocl2c
 import pytest
-from ocl2c import _cache, _compile, _tools
 
+PACKAGE = Path(ocl2c.__file__).parent
 ANSWER = "kernel void answer(global int *out) { out[get_global_id(0)] = VALUE; }"
 INCLUDING = f'#include "value.h"\n{ANSWER}'
 
@@ -22,23 +29,39 @@ def answer(program):
     return out[0]
 
 
-@pytest.fixture
-def started(monkeypatch):
-    """The names of the programs that builds have run."""
-    names, run = [], subprocess.run
+def work_of_children():
+    """Grows whenever a program that this process started has ended."""
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
 
-    def recording_run(command, **keywords):
-        names.append(os.path.basename(command[0]))
-        return run(command, **keywords)
 
-    monkeypatch.delenv("CC", raising=False)
-    monkeypatch.setattr(subprocess, "run", recording_run)
-    return names
+def run_with_translator(folder, translator, script):
+    """Runs a script on a copy of the package whose command holds other bytes, and returns all that it printed."""
+    (folder / "ocl2c/bin").mkdir(parents=True)
+    for part in PACKAGE.iterdir():
+        if part.name not in ("bin", "__pycache__"):
+            (folder / "ocl2c" / part.name).symlink_to(part)
+    (folder / "ocl2c/bin/ocl2c").write_bytes(translator)
+    (folder / "ocl2c/bin/ocl2c").chmod(0o755)
+    done = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True)
+    return done.stdout + done.stderr
+
+
+def write_compiler(path, script):
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    return str(path)
 
 
 def test_options_as_string_or_list():
     assert answer(ocl2c.build(ANSWER, "-D 'VALUE=1 + 2' --scalar")) == 3
     assert answer(ocl2c.build(ANSWER, options=["-DVALUE=2 * 2"])) == 4
+
+
+def test_options_as_pyopencl_lists_them(tmp_path):
+    (tmp_path / "a b").mkdir()
+    (tmp_path / "a b/value.h").write_text("#define VALUE (X + Y)")
+    for folder in (f'"{tmp_path}/a b"', tmp_path / "a b"):
+        assert answer(ocl2c.build(INCLUDING, ["-D X=1", "-I", folder, "-DY=4 -cl-mad-enable", "-cl-nv-verbose"])) == 5
 
 
 @pytest.mark.parametrize("name", ["my $kernels #1: Größe", "n=5;m=6"])
@@ -58,6 +81,7 @@ def test_file_as_saved_on_windows_with_its_header_beside_it(tmp_path, name):
         (f"\n{ANSWER}", "", r"source.cl:2:\d+: error: .*VALUE"),
         (INCLUDING, "", "value.h"),
         (ANSWER, "--no-such-option", "--no-such-option"),
+        (ANSWER, "-D 'VALUE=1", "a quote is left open"),
         (ANSWER, "--version", "writes no program"),
     ],
 )
@@ -80,80 +104,63 @@ def test_missing_pieces_are_named(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", [b"libclang", b"/bin/clang"])
-def test_missing_clang_is_named(tmp_path, monkeypatch, name):
-    broken = tmp_path / "ocl2c"
-    broken.write_bytes(_tools.TRANSLATOR.read_bytes().replace(name, name[:-1] + b"G"))
-    broken.chmod(0o755)
-    monkeypatch.setattr(_tools, "TRANSLATOR", broken)
-    with pytest.raises(ocl2c.BuildError, match=r"(?s)clanG.*libclang and clang. Install"):
-        ocl2c.build(ANSWER, "-DVALUE=1")
+def test_missing_clang_is_named(tmp_path, name):
+    broken = (PACKAGE / "bin/ocl2c").read_bytes().replace(name, name[:-1] + b"G")
+    printed = run_with_translator(tmp_path, broken, f"import ocl2c; ocl2c.build({ANSWER!r}, '-DVALUE=1')")
+    assert re.search(r"(?s)BuildError: .*clanG.*libclang and clang. Install", printed)
 
 
-def test_warm_build_runs_no_program_and_repeats_warnings(started, capsys):
-    for _ in range(2):
-        assert answer(ocl2c.build(f"#warning mind the gap\n{ANSWER}", "-DVALUE=1")) == 1
-        assert started == ["ocl2c", "cc"]
-        assert "mind the gap" in capsys.readouterr().err
+def test_warm_build_runs_no_program_and_repeats_warnings(capsys):
+    for is_warm in (False, True):
+        before = work_of_children()
+        assert answer(ocl2c.build(f"#warning mind the gap\n{ANSWER}", "-DVALUE=1 --explain")) == 1
+        assert (work_of_children() == before) == is_warm
+        printed = capsys.readouterr().err
+        assert printed.count("warning: mind the gap") == 1 and "remark" in printed
 
 
-def test_changed_or_shadowed_header_is_noticed(tmp_path, monkeypatch, started):
+def test_changed_or_shadowed_header_is_noticed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for folder in ("first", "second"):
         os.mkdir(folder)
     for value, folder in enumerate([".", "second", "first", "first"]):
         (tmp_path / folder / "value.h").write_text(f"#define VALUE {value}")
         assert answer(ocl2c.build(INCLUDING, "-I first -Isecond")) == value
-    started.clear()
-    assert answer(ocl2c.build(INCLUDING, "-I first -Isecond")) == 3
-    assert not started
 
 
-def test_key_covers_flags_compiler_cpu_headers_and_translator(tmp_path, monkeypatch, started):
-    def rebuilt_by():
-        started.clear()
-        ocl2c.build(ANSWER, "-DVALUE=1 --scalar")
-        return started
-
-    compiler = tmp_path / "my-cc"
-    compiler.write_text('#!/bin/sh\nexec cc "$@"\n')
-    compiler.chmod(0o755)
-    monkeypatch.setenv("CC", str(compiler))
-    monkeypatch.setattr(_tools, "HEADERS", shutil.copytree(_tools.HEADERS, tmp_path / "include"))
-    monkeypatch.setattr(_tools, "TRANSLATOR", shutil.copy(_tools.TRANSLATOR, tmp_path))
-    assert rebuilt_by() == ["ocl2c", "my-cc"]
-    monkeypatch.setenv("OCL2C_CFLAGS", "-O0")
-    assert rebuilt_by() == ["my-cc"]
-    monkeypatch.setattr(_compile, "_cpu", lambda: ["another"])
-    assert rebuilt_by() == ["my-cc"]
-    for path, program in [
-        (compiler, "my-cc"),
-        (_tools.HEADERS / "ocl2c/kernel.h", "my-cc"),
-        (_tools.TRANSLATOR, "ocl2c"),
-    ]:
-        os.utime(path, (1, 1))
-        assert rebuilt_by() == [program]
+def test_compiler_and_flags_come_from_the_environment_of_the_moment(tmp_path, monkeypatch):
+    ocl2c.build(ANSWER, "-DVALUE=1")
+    monkeypatch.setenv("CC", write_compiler(tmp_path / "my-cc", 'echo "$@" >> "$0.log"; exec cc "$@"'))
+    monkeypatch.setenv("OCL2C_CFLAGS", "-O0 -DMINE")
+    assert answer(ocl2c.build(ANSWER, "-DVALUE=1")) == 1
+    assert "-O2 -march=native -O0 -DMINE" in (tmp_path / "my-cc.log").read_text()
 
 
-def test_damaged_entries_are_rebuilt(empty_cache, started):
+def test_python_runs_during_a_build_and_ctrl_c_ends_it(tmp_path, monkeypatch):
+    def interrupt_once_compiling():
+        while not (tmp_path / "slow-cc.started").exists():
+            time.sleep(0.01)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    with monkeypatch.context() as patch:
+        patch.setenv("CC", write_compiler(tmp_path / "slow-cc", ': > "$0.started"; sleep 100; : > "$0.finished"'))
+        threading.Thread(target=interrupt_once_compiling, daemon=True).start()
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        with pytest.raises(KeyboardInterrupt):
+            ocl2c.build(ANSWER, "-DVALUE=1")
+        signal.signal(signal.SIGINT, handler)
+    assert not (tmp_path / "slow-cc.finished").exists()
+    assert answer(ocl2c.build(ANSWER, "-DVALUE=1")) == 1
+
+
+def test_damaged_entries_are_rebuilt(empty_cache):
     running = ocl2c.build(ANSWER, "-DVALUE=7")
     for damage in (lambda data: b"", lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:]):
         for entry in empty_cache.iterdir():
             entry.write_bytes(damage(entry.read_bytes()))
-        started.clear()
+        before = work_of_children()
         assert answer(ocl2c.build(ANSWER, "-DVALUE=7")) == answer(running) == 7
-        assert started == ["ocl2c", "cc"]
-
-
-@pytest.mark.parametrize("limit, value", [("MAX_BYTES", 3 * 132), ("MAX_ENTRIES", 3)])
-def test_cache_drops_the_least_recently_used(empty_cache, monkeypatch, limit, value):
-    monkeypatch.setattr(_cache, limit, value)
-    for age, key in enumerate("abc"):
-        _cache.store(key, bytes(100))
-        os.utime(next(empty_cache.glob(f"{key}.*")), (age, age))
-    (empty_cache / "notes").write_bytes(bytes(1000))
-    _cache.fetch("a")
-    _cache.store("d", bytes(100))
-    assert sorted(path.stem for path in empty_cache.iterdir()) == ["a", "c", "d", "notes"]
+        assert work_of_children() > before
 
 
 def test_unwritable_cache_costs_a_warning(empty_cache):
@@ -176,17 +183,27 @@ def test_each_program_has_its_own_variables():
     assert answer(pickle.loads(pickle.dumps(first))) == 11
 
 
-def test_pickle_needs_neither_headers_nor_translator(tmp_path, empty_cache, started):
+def test_pickle_needs_neither_headers_nor_translator(tmp_path, empty_cache):
     (tmp_path / "value.h").write_text("#define VALUE 9")
     pickled = pickle.dumps(ocl2c.build(INCLUDING, [f"-I{tmp_path}"]))
     (tmp_path / "value.h").unlink()
     shutil.rmtree(empty_cache)
-    started.clear()
-    assert answer(pickle.loads(pickled)) == 9
-    assert started == ["cc"]
+    script = (
+        f"import pickle, array; x = array.array('i', [0]); pickle.loads({pickled!r}).answer((1,), None, x); print(*x)"
+    )
+    (tmp_path / "receive.py").write_text(script)
+    assert run_with_translator(tmp_path, b"", "import receive") == "9\n"
     other_version = pickled.replace(ocl2c.__version__.encode(), b"x" * len(ocl2c.__version__), 1)
     with pytest.raises(ocl2c.BuildError, match="pickled by ocl2c x+, but this is"):
         pickle.loads(other_version)
+
+
+def test_pickle_with_a_header_and_messages_loads(tmp_path):
+    (tmp_path / "a.cl").write_text(ANSWER)
+    subprocess.run([PACKAGE / "bin/ocl2c", "-DVALUE=6", "a.cl", "-o", "program.c"], cwd=tmp_path, check=True)
+    fields = ocl2c.__version__, (tmp_path / "program.c").read_text(), (tmp_path / "program.h").read_text(), "a warning"
+    call = b"cocl2c._program\n_unpickle\n" + pickle.dumps(fields, protocol=0).removesuffix(pickle.STOP) + pickle.REDUCE
+    assert answer(pickle.loads(call + pickle.STOP)) == 6
 
 
 def test_checked_launch_reports_and_the_process_goes_on():

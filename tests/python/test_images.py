@@ -95,10 +95,8 @@ def test_mistakes_name_their_fix(program):
         ocl2c.Sampler(False, "REPEAT", "NEAREST")
 
 
-def test_constants_are_those_of_the_c_header():
+def test_sampler_modes_are_those_of_the_c_header():
     header = (Path(ocl2c.__file__).parent / "include/ocl2c/image.h").read_text()
     in_c = {name: int(value, 0) for name, value in re.findall(r"OCL2C_(\w+) = (\w+),", header)}
-    formats = {name: value for name, (value, _) in (_types._ORDERS | _types._CHANNEL_TYPES).items()}
-    assert formats == {name: value for name, value in in_c.items() if value > 0x1000}
     assert all(in_c[f"ADDRESS_{name}"] == value for name, value in _types._ADDRESS_MODES.items())
     assert all(in_c[f"FILTER_{name}"] == value for name, value in _types._FILTER_MODES.items())

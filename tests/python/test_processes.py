@@ -70,7 +70,9 @@ def test_eight_processes_build_at_once(empty_cache):
     for process in processes:
         print(file=process.stdin, flush=True)
     assert [process.communicate()[0] for process in processes] == ["328350\n"] * 8
-    assert len(list(empty_cache.iterdir())) == 2
+    entries = sorted(empty_cache.iterdir())
+    ocl2c.build(SOURCE)
+    assert entries == sorted(empty_cache.iterdir())
 
 
 def test_four_gigabytes_run_in_place():
