@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -26,10 +25,7 @@ int harness_main(int argc, char **argv)
 {
     (void)argc;
     Arena arena = {0};
-    const char *data = ocl2c_data_directory();
-    const char *prefix = arena_copy(&arena, data, strlen(data) - strlen("/share/ocl2c"));
-    const char *harness = arena_format(&arena, "%s/libexec/ocl2c-harness", prefix);
-    setenv("OCL2C_HARNESS_PREFIX", prefix, 1);
+    const char *harness = arena_format(&arena, "%s/libexec/ocl2c-harness", ocl2c_prefix());
     execv(harness, argv);
     fprintf(stderr, "ocl2c: error: cannot start %s: %s\n", harness, strerror(errno));
     arena_free(&arena);

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 _Noreturn static void stop_with(Session *session, Place place, const char *message)
@@ -77,6 +78,13 @@ void end_session(Session *session)
 {
     release_data(session, 0);
     arena_free(&session->arena);
+}
+
+double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
 size_t round_up(size_t size, size_t multiple)

@@ -44,6 +44,8 @@ void *allocate_data(Session *session, size_t bytes, Sharing sharing);
 void release_data(Session *session, int kept);
 void end_session(Session *session);
 
+/* Seconds on a clock that only goes forward. */
+double now(void);
 size_t round_up(size_t size, size_t multiple);
 size_t page_bytes(void);
 bool starts_with(const char *text, const char *start);

@@ -1,43 +1,22 @@
 /* Checks a launch's arguments, and finds whether their memory overlaps. */
 #include "runtime.h"
 
+#include <ocl2c/formats.h>
+
 #include <string.h>
 
 /* Zero for an unknown order. */
 static size_t ocl2c_channel_count(int32_t order)
 {
-    switch (order) {
-    case OCL2C_R:
-    case OCL2C_A:
-    case OCL2C_INTENSITY:
-    case OCL2C_LUMINANCE: return 1;
-    case OCL2C_RG:
-    case OCL2C_RA: return 2;
-    case OCL2C_RGBA:
-    case OCL2C_BGRA:
-    case OCL2C_ARGB: return 4;
-    default: return 0;
-    }
+#define OCL2C_IF_ORDER(name, channels) order == OCL2C_##name ? (channels):
+    return OCL2C_CHANNEL_ORDERS(OCL2C_IF_ORDER) 0;
 }
 
 /* Zero for an unknown type. */
 static size_t ocl2c_channel_bytes(int32_t type)
 {
-    switch (type) {
-    case OCL2C_SNORM_INT8:
-    case OCL2C_UNORM_INT8:
-    case OCL2C_SIGNED_INT8:
-    case OCL2C_UNSIGNED_INT8: return 1;
-    case OCL2C_SNORM_INT16:
-    case OCL2C_UNORM_INT16:
-    case OCL2C_SIGNED_INT16:
-    case OCL2C_UNSIGNED_INT16:
-    case OCL2C_HALF_FLOAT: return 2;
-    case OCL2C_SIGNED_INT32:
-    case OCL2C_UNSIGNED_INT32:
-    case OCL2C_FLOAT: return 4;
-    default: return 0;
-    }
+#define OCL2C_IF_TYPE(name, kind, bytes, is_fraction) type == OCL2C_##name ? (bytes):
+    return OCL2C_CHANNEL_TYPES(OCL2C_IF_TYPE) 0;
 }
 
 static size_t ocl2c_row_bytes(const ocl2c_image *image)

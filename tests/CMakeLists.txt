@@ -7,7 +7,7 @@ function(ocl2c_add_test name)
     list(JOIN OCL2C_SANITIZER_FLAGS " " flags)
     set(environment
         OCL2C=${PROJECT_BINARY_DIR}/bin/ocl2c "OCL2C_CFLAGS=${flags}" OCL2C_CLANG=${OCL2C_CLANG}
-        OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1)
+        OCL2C_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1)
     add_test(NAME ${name} COMMAND ${test_COMMAND})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900 SKIP_RETURN_CODE 77)
     if(test_UNSANITIZED AND OCL2C_SANITIZE)

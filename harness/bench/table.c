@@ -6,7 +6,8 @@
 const char *const table_notes =
     "Times are medians. Upload, kernel and download are by the device's clock; the total is by the host's.\n"
     "Spread is the middle half of the totals. Speed is the total's against ocl2c; above 1 is faster.\n"
-    "Build is not in the total, and includes what a driver compiles at its first launch.\n";
+    "Build is not in the total, and includes what a driver compiles at its first launch.\n"
+    "It is short for a kernel that was built before, as ocl2c and most drivers keep a cache.\n";
 
 const char *spell_seconds(Session *session, double seconds)
 {

@@ -32,9 +32,12 @@ static void copy_tree(Session *session, const char *from, const char *to)
 static void copy_sources(Session *session, const char *folder)
 {
     static const char *const parts[][2] = {
-        {"include/ocl2c", "source/include/ocl2c"}, {"share/ocl2c/runtime", "source/runtime"},
-        {"share/ocl2c/harness", "source/harness"}, {"share/ocl2c/support", "source/harness/support"},
-        {"share/ocl2c/harness/exported", "."},
+        {"include/ocl2c", "source/include/ocl2c"},
+        {"share/ocl2c/runtime", "source/runtime"},
+        {"share/ocl2c/harness", "source/harness"},
+        {"share/ocl2c/support", "source/harness/support"},
+        {"share/ocl2c/harness/exported/program.c", "source/harness/execute/program.c"},
+        {"share/ocl2c/harness/exported/Makefile", "Makefile"},
     };
     for (int i = 0; i < COUNT_OF(parts); i++)
         copy_tree(session, join_path(session, installation_prefix(), parts[i][0]),
@@ -72,7 +75,8 @@ static void export_subject(void *context, const char *path)
     const Subject subject = open_subject(session, exporter->request, path);
     bind_jobs(session, exporter->request, &subject);
     write_file(session, exported_path(exporter, ".cl"), subject.method.source, strlen(subject.method.source));
-    translate(session, subject.description, exporter->request->translator_flags, exported_path(exporter, ".c"));
+    const char *code = subject.own.items[0].program.code;
+    write_file(session, exported_path(exporter, ".c"), code, strlen(code));
     const Output output = begin_output(session, exported_path(exporter, ".launch"));
     print_description(session, output.file, subject.description, copy_data, exporter);
     finish_output(session, output);

@@ -98,16 +98,13 @@ static const char *processor_name(Session *session)
 
 static void add_own_runtime(Session *session, Subject *subject, const char *name, StringList flags)
 {
-    const StringList compiler = compiler_command(session);
-    const char *driver = installation_prefix() ? compiler.items[0] : "built by make";
-    for (int i = 1; installation_prefix() && i < compiler.count; i++)
-        driver = arena_format(&session->arena, "%s %s", driver, compiler.items[i]);
+    const Program program = build_program(session, subject->description, flags);
     APPEND(&session->arena, subject->own,
            {.name = name,
             .type = "cpu",
             .device = processor_name(session),
-            .driver = driver,
-            .program = build_program(session, subject->description, flags)});
+            .driver = program.compiler,
+            .program = program});
 }
 
 static void choose_launches(Session *session, const Request *request, Subject *subject)

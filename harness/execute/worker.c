@@ -1,7 +1,5 @@
 #include "execute/worker.h"
 
-#include "execute/program.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>

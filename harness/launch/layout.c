@@ -1,5 +1,7 @@
 #include "launch/layout.h"
 
+#include <ocl2c/formats.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,33 +15,19 @@ static const struct {
     {"half", {'f', 2}}, {"float", {'f', 4}}, {"double", {'f', 8}},
 };
 
-#define ORDER(name, channels) {"CL_" #name, OCL2C_##name, channels}
+#define ORDER(name, channels) {"CL_" #name, OCL2C_##name, channels},
 static const struct {
     const char *name;
     int32_t value;
     size_t channels;
-} orders[] = {
-    ORDER(R, 1),    ORDER(A, 1),    ORDER(RG, 2),        ORDER(RA, 2),        ORDER(RGBA, 4),
-    ORDER(BGRA, 4), ORDER(ARGB, 4), ORDER(INTENSITY, 1), ORDER(LUMINANCE, 1),
-};
+} orders[] = {OCL2C_CHANNEL_ORDERS(ORDER)};
 
-#define CHANNEL(name, kind, bytes) \
-    { \
-        "CL_" #name, OCL2C_##name, \
-        { \
-            kind, bytes \
-        } \
-    }
+#define CHANNEL(name, kind, bytes, is_fraction) {"CL_" #name, OCL2C_##name, {kind, bytes}},
 static const struct {
     const char *name;
     int32_t value;
     Scalar scalar;
-} channel_types[] = {
-    CHANNEL(SNORM_INT8, 'i', 1),     CHANNEL(SNORM_INT16, 'i', 2),   CHANNEL(UNORM_INT8, 'u', 1),
-    CHANNEL(UNORM_INT16, 'u', 2),    CHANNEL(SIGNED_INT8, 'i', 1),   CHANNEL(SIGNED_INT16, 'i', 2),
-    CHANNEL(SIGNED_INT32, 'i', 4),   CHANNEL(UNSIGNED_INT8, 'u', 1), CHANNEL(UNSIGNED_INT16, 'u', 2),
-    CHANNEL(UNSIGNED_INT32, 'u', 4), CHANNEL(HALF_FLOAT, 'f', 2),    CHANNEL(FLOAT, 'f', 4),
-};
+} channel_types[] = {OCL2C_CHANNEL_TYPES(CHANNEL)};
 
 Number integer_number(Wide value)
 {

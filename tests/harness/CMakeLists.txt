@@ -2,6 +2,10 @@ add_executable(unit_verdict verdict.c)
 target_link_libraries(unit_verdict PRIVATE ocl2c_harness_parts PkgConfig::check)
 ocl2c_add_test(harness.verdict COMMAND unit_verdict)
 
+# What an exported folder's Makefile builds.
+add_executable(exported_harness ../../harness/command/main.c ../../harness/exported/program.c)
+target_link_libraries(exported_harness PRIVATE ocl2c_harness_parts)
+
 # test_readers.py builds this with libFuzzer; the target gives editors and linters its flags.
 add_library(fuzz_readers OBJECT EXCLUDE_FROM_ALL fuzz_readers.c)
 target_link_libraries(fuzz_readers PRIVATE ocl2c_harness_parts)

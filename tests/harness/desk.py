@@ -53,7 +53,7 @@ class Desk:
         if not (self.folder / "case.so").exists():
             (self.folder / "case.so").symlink_to(self.plugin)
             (self.folder / "case.cl").symlink_to(HERE / "arguments.cl")
-        return self.start(BUILD / "libexec/ocl2c-harness", command, "case.launch", *words, **settings)
+        return self.start(BUILD / "tests/harness/exported_harness", command, "case.launch", *words, **settings)
 
     def result(self, name):
         return np.load(self.folder / "results" / f"{name}.npy")

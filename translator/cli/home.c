@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The command is PREFIX/bin/ocl2c, in the build tree too. */
+/* The command is PREFIX/bin/ocl2c, in the build tree too, and the harness is in PREFIX/libexec. */
 static const char *under_prefix(char path[PATH_MAX], const char *relative)
 {
     char command[PATH_MAX];
@@ -13,18 +13,24 @@ static const char *under_prefix(char path[PATH_MAX], const char *relative)
         perror("ocl2c: error: cannot find the installation: /proc/self/exe");
         exit(EXIT_FAILURE);
     }
-    snprintf(path, PATH_MAX, "%s/%s", dirname(dirname(command)), relative);
+    snprintf(path, PATH_MAX, "%s%s", dirname(dirname(command)), relative);
     return path;
+}
+
+const char *ocl2c_prefix(void)
+{
+    static _Thread_local char path[PATH_MAX];
+    return under_prefix(path, "");
 }
 
 const char *ocl2c_include_directory(void)
 {
     static _Thread_local char path[PATH_MAX];
-    return under_prefix(path, "include");
+    return under_prefix(path, "/include");
 }
 
 const char *ocl2c_data_directory(void)
 {
     static _Thread_local char path[PATH_MAX];
-    return under_prefix(path, "share/ocl2c");
+    return under_prefix(path, "/share/ocl2c");
 }

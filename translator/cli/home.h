@@ -2,6 +2,9 @@
 #ifndef OCL2C_CLI_HOME_H
 #define OCL2C_CLI_HOME_H
 
+/* Holds bin/, include/, lib/ and libexec/. */
+const char *ocl2c_prefix(void);
+
 /* Holds ocl2c/ocl2c.h and its kin. */
 const char *ocl2c_include_directory(void);
 

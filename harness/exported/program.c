@@ -1,0 +1,26 @@
+/* An exported folder has no translator, so this loads the NAME.so that make has built beside each description. */
+#include "execute/program.h"
+
+#include "files.h"
+
+#include <dlfcn.h>
+
+const char *installation_prefix(void)
+{
+    return NULL;
+}
+
+Program build_program(Session *session, const Description *description, StringList flags)
+{
+    if (flags.count)
+        stop(session, "an exported folder has no translator to pass '%s' to", flags.items[0]);
+    const char *stem = without_extension(session, description->path);
+    const char *path = arena_format(&session->arena, "%s%s.so", stem[0] == '/' ? "" : "./", stem);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const ocl2c_module *module = library ? dlsym(library, "ocl2c_plugin") : NULL;
+    if (!module)
+        stop(session, "cannot load the compiled kernels: %s", dlerror());
+    if (module->abi_version != OCL2C_ABI_VERSION)
+        stop(session, "%s comes from another version of ocl2c", path);
+    return (Program){.module = module, .compiler = "built by make"};
+}
