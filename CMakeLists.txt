@@ -42,11 +42,12 @@ target_link_libraries(ocl2c_translator PUBLIC ocl2c_libclang Threads::Threads m)
 
 add_subdirectory(host)
 add_subdirectory(driver)
+add_subdirectory(exec)
 add_subdirectory(harness)
 
 add_executable(ocl2c translator/cli/main.c)
 set_target_properties(ocl2c PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_libraries(ocl2c PRIVATE ocl2c_harness ocl2c_translator)
+target_link_libraries(ocl2c PRIVATE ocl2c_exec ocl2c_harness ocl2c_translator)
 
 include(cmake/Install.cmake)
 add_subdirectory(python)

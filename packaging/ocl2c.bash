@@ -2,7 +2,18 @@
 # Completion for bash. The words come from --help, so they are those of the installed command.
 
 _ocl2c() {
-    local word=${COMP_WORDS[COMP_CWORD]} commands words=
+    local word=${COMP_WORDS[COMP_CWORD]} commands words= place
+    # After 'exec ... --' come a program and its own arguments.
+    for ((place = 2; place < COMP_CWORD; place++)); do
+        if [[ ${COMP_WORDS[1]} == exec && ${COMP_WORDS[place]} == -- ]]; then
+            if ((place + 1 == COMP_CWORD)); then
+                mapfile -t COMPREPLY < <(compgen -c -- "$word")
+            else
+                mapfile -t COMPREPLY < <(compgen -f -- "$word")
+            fi
+            return
+        fi
+    done
     commands=$("$1" --help | awk '/^Commands:/, /^$/ { if (/^ /) printf "%s ", $1 }')
     if [[ $word == -* && " $commands " == *" ${COMP_WORDS[1]} "* ]]; then
         words=$("$1" "${COMP_WORDS[1]}" --help | grep -oE -e '--[a-z-]+')

@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[2]
+ANSWER_SCRIPT = PROJECT / "tests/exec/answer.py"
 SOURCE = "kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }"
 SCRIPT = f"""
 import array, ocl2c
@@ -52,3 +53,4 @@ def test_source_package_repository_and_wheel(tmp_path):
         assert (package / "py.typed").exists() and (package / "_native.pyi").exists()
         run(prefix / "bin/ocl2c", "--standalone", "twice.cl", "-o", prefix / "twice.c")
         assert "twice_launch" in (prefix / "twice.h").read_text()
+        assert run(prefix / "bin/ocl2c", "exec", "-DVALUE=5", "--", sys.executable, ANSWER_SCRIPT) == "5"

@@ -140,7 +140,15 @@ def test_the_manuals_name_every_option_and_command(shop, page):
 
 @pytest.mark.parametrize(
     "line, expected",
-    [("--sta", ["--standalone"]), ("-MM", ["-MMD"]), ("ben", ["bench"]), ("-o sax", ["saxpy.cl"])],
+    [
+        ("--sta", ["--standalone"]),
+        ("-MM", ["-MMD"]),
+        ("ben", ["bench"]),
+        ("-o sax", ["saxpy.cl"]),
+        ("exec --as", ["--as-gpu"]),
+        ("exec --checked -- mapfil", ["mapfile"]),
+        ("exec -- cat sax", ["saxpy.cl"]),
+    ],
 )
 def test_completion(shop, line, expected):
     script = f"""source "$0"; COMP_WORDS=(ocl2c {line}); COMP_CWORD={len(line.split())}

@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/outputs.h"
 #include "commands.h"
+#include "exec.h"
 #include "translate.h"
 
 #include <stdlib.h>
@@ -12,7 +13,8 @@ static void print_help(void)
     puts("Usage: ocl2c [OPTION]... KERNEL.cl [-o KERNEL.c]\n"
          "       ocl2c COMMAND [--help | ARGUMENT...]\n"
          "Translates OpenCL C into C with SIMD and OpenMP, and a header with one launcher for each kernel.\n"
-         "\nCommands:");
+         "\nCommands:\n"
+         "  exec      " EXEC_SUMMARY);
 #define COMMAND(name, operands, summary) printf("  %-10s%s\n", #name, summary);
 #include "commands.def"
     puts("\nOptions:");
@@ -65,6 +67,8 @@ static int run_command_line(Compilation *compilation, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "exec") == 0)
+        return exec_main(argv + 2);
     if (argc > 1 && is_harness_command(argv[1]))
         return harness_main(argc, argv);
     Compilation compilation = {.messages = stderr};

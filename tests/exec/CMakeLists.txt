@@ -1,0 +1,1 @@
+ocl2c_add_pytest(exec test_exec.py UNSANITIZED)
