@@ -75,10 +75,10 @@ static void end_build(cl_program program, HostProgram *built, const HostResult *
     program->status = built ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     unlock_driver();
     print_cache_warning(result->cache_warning);
-    if (result->status == HOST_NO_TOOL) {
+    if (result->status != HOST_SUCCESS)
         print_if_invited(result->log);
+    if (result->status == HOST_NO_TOOL)
         notify_context(context_of(program), result->log);
-    }
 }
 
 static HostResult run_front_end(const Build *build, HostProgram **built)
