@@ -81,7 +81,7 @@ static cl_int bind_handle(cl_kernel kernel, cl_uint index, size_t size, const vo
 {
     ocl2c_parameter_kind kind = kernel->reflected->parameters[index].kind;
     void *handle = NULL;
-    if (!value && kind != OCL2C_PARAMETER_BUFFER)
+    if (!value && kind == OCL2C_PARAMETER_IMAGE)
         return CL_INVALID_ARG_VALUE;
     if (size != sizeof handle)
         return CL_INVALID_ARG_SIZE;

@@ -10,7 +10,9 @@ struct _cl_device_id the_device = {{.dispatch = &dispatch_table, .kind = KIND_DE
 enum {
     FIRST_VERSION = CL_MAKE_VERSION(1, 0, 0),
     THIRD_VERSION = CL_MAKE_VERSION(3, 0, 0),
-    IEEE_ARITHMETIC = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA,
+    /* OpenCL C has the directed roundings in its conversions and stores alone. */
+    IEEE_ARITHMETIC =
+        CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA,
     EVERY_ORDER_AND_SCOPE = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                             CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
                             CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
