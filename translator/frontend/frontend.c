@@ -97,7 +97,7 @@ Module *read_program(Compilation *compilation)
     Arena *arena = &compilation->arena;
     Frontend frontend = {.compilation = compilation, .module = NEW(arena, Module)};
     frontend.module->compilation = compilation;
-    frontend.library = NEW_ARRAY(arena, Unit, library_file_count);
+    frontend.library = NEW_ARRAY(arena, UnitList, library_file_count);
     /* An error comes here first, since libclang's memory is not the arena's. */
     jmp_buf callers;
     memcpy(callers, compilation->on_error, sizeof callers);
@@ -106,7 +106,8 @@ Module *read_program(Compilation *compilation)
     for (int i = 0; i < frontend.pieces.count; i++)
         close_unit(&frontend.units[i]);
     for (int i = 0; i < library_file_count; i++)
-        close_unit(&frontend.library[i]);
+        for (int k = 0; k < frontend.library[i].count; k++)
+            close_unit(frontend.library[i].items[k]);
     if (!is_lowered)
         longjmp(compilation->on_error, 1);
     return frontend.module;

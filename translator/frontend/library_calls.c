@@ -1,10 +1,12 @@
-/* Finds built-ins in the library, and parses only the files that it needs. */
+/* Finds built-ins in the library, and parses only those that it needs. */
 #include "frontend/builtins.h"
 
 #include "frontend/text.h"
 #include "library/library.h"
 
 #include <string.h>
+
+enum { MOST_EXTRACTS = 4 }; /* of one file; a program that needs more is quicker with the whole */
 
 typedef struct Overload {
     Unit *unit;
@@ -14,27 +16,49 @@ typedef struct Overload {
 
 typedef LIST(Overload) Overloads;
 
-static Unit *library_unit(Frontend *frontend, int index)
+/* The opening brace, if the name is followed by a list in brackets and then a body; else NULL. */
+static const char *body_after(const char *name)
 {
-    Unit *unit = &frontend->library[index];
-    if (!unit->tree) {
-        const char *text = library_files[index].text;
-        open_unit(unit, frontend->compilation, arena_copy(&frontend->compilation->arena, text, strlen(text)), NULL);
-        require_no_errors(unit);
-    }
-    return unit;
+    const char *bracket = next_token(name);
+    const char *body = *bracket == '(' ? next_token(find_outside_brackets(next_token(bracket), ')')) : bracket;
+    return *bracket == '(' && *body == '{' ? body : NULL;
 }
 
-/* Whether the text has the name, a list in brackets, and then a body. */
 static bool defines(const char *text, const char *name)
 {
-    for (; (text = strstr(text, name)); text++) {
-        const char *bracket = next_token(text);
-        if (starts_with_word(text, name) && *bracket == '(' &&
-            *next_token(find_outside_brackets(next_token(bracket), ')')) == '{')
+    for (; (text = strstr(text, name)); text++)
+        if (starts_with_word(text, name) && body_after(text))
             return true;
-    }
     return false;
+}
+
+/* Leaves only declarations of the other built-ins, so that a call of one is looked up like the program's own. */
+static void keep_one_builtin(char *text, const char *name)
+{
+    for (const char *word = text; (word = strstr(word, "builtin_")); word++) {
+        const char *body = starts_with_word(word, name) || is_word_character(word[-1]) ? NULL : body_after(word);
+        if (body) {
+            word = find_outside_brackets(next_token(body), '}');
+            memset(text + (body - text), ' ', (size_t)(word - body));
+            text[word - text] = ';';
+        }
+    }
+}
+
+static Unit *library_unit(Frontend *frontend, int index, const char *name)
+{
+    Arena *arena = &frontend->compilation->arena;
+    UnitList *units = &frontend->library[index];
+    if (units->count > MOST_EXTRACTS)
+        return units->items[MOST_EXTRACTS];
+    char *text = arena_copy(arena, library_files[index].text, strlen(library_files[index].text));
+    if (units->count < MOST_EXTRACTS)
+        keep_one_builtin(text, name);
+    Unit *unit = NEW(arena, Unit);
+    APPEND(arena, *units, unit);
+    open_unit(unit, frontend->compilation, text, NULL);
+    require_no_errors(unit);
+    return unit;
 }
 
 static void add_overloads(Unit *unit, const char *name, Overloads *overloads)
@@ -53,15 +77,15 @@ static void add_overloads(Unit *unit, const char *name, Overloads *overloads)
 static const Overloads *overloads_of(Lowering *lowering, const char *name)
 {
     Frontend *frontend = lowering->frontend;
-    Overloads *overloads = table_get(&frontend->overloads, name);
+    const char *defined = after_prefix(name, "builtin_") ? name : arena_format(lowering->arena, "builtin_%s", name);
+    Overloads *overloads = table_get(&frontend->overloads, defined);
     if (overloads)
         return overloads;
     overloads = NEW(lowering->arena, Overloads);
-    const char *defined = after_prefix(name, "builtin_") ? name : arena_format(lowering->arena, "builtin_%s", name);
     for (int i = 0; i < library_file_count && !overloads->count; i++)
         if (defines(library_files[i].text, defined))
-            add_overloads(library_unit(frontend, i), defined, overloads);
-    table_put(lowering->arena, &frontend->overloads, name, overloads);
+            add_overloads(library_unit(frontend, i, defined), defined, overloads);
+    table_put(lowering->arena, &frontend->overloads, defined, overloads);
     return overloads;
 }
 

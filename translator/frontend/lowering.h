@@ -8,15 +8,17 @@
 
 enum { MAX_WIDTH = 16 };
 
+typedef LIST(Unit *) UnitList;
+
 /* What all units and functions share. */
 typedef struct Frontend {
     Compilation *compilation;
     Module *module;
     Pieces pieces;
-    Unit *units;     /* one for each piece */
-    Table exports;   /* by linked name, if there are several pieces */
-    Unit *library;   /* one for each library file, opened when first needed */
-    Table overloads; /* of the library's functions, by name */
+    Unit *units;       /* one for each piece */
+    Table exports;     /* by linked name, if there are several pieces */
+    UnitList *library; /* for each library file, the parts of it that have been parsed */
+    Table overloads;   /* of the library's functions, by name */
     Table kernels, strings;
     Function *group_memory;
     int definition_depth;
