@@ -104,6 +104,10 @@ def test_a_released_name_still_dumps_the_ir(shop, name):
 
 # A kernel's body in a common idiom, and a pattern that its fastest version has.
 IDIOMS = {
+    "light work on vectors": (
+        "global float8 *v = (global float8 *)c; v[x] = v[x] * a[0] + 1;",
+        r"\A(?!.*masked).*f32v_store_strided4",
+    ),
     "CUDA's id": (
         "int i = get_group_id(2) * get_local_size(2) + get_local_id(2); if (i < n) c[i] = a[i];",
         r"\A(?!.*mask).*i64_min\(local_size_z",

@@ -95,13 +95,21 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
     return NULL;
 }
 
+/* The runtime cuts such a range into whole gangs, but for its very end. */
+static bool has_any_length(const Function *function)
+{
+    return !function->sees_groups && function->row_dimension < 0;
+}
+
 /* Independent vectors hide each other's latency and share uniform work, until registers run out. */
 static int vectors_for(const Work *work, const Cost *cost)
 {
     int vectors = 1;
-    bool has_any_length = !work->function->sees_groups && work->function->row_dimension < 0;
     if (cost->has_loop)
-        vectors = cost->carried <= 2 ? 4 : cost->carried <= 4 && has_any_length ? 3 : cost->carried <= 6 ? 2 : 1;
+        vectors = cost->carried <= 2                                     ? 4
+                  : cost->carried <= 4 && has_any_length(work->function) ? 3
+                  : cost->carried <= 6                                   ? 2
+                                                                         : 1;
     else if (cost->scalar > LIGHT_WORK)
         vectors = 2;
     /* Lanes wait for the slowest, and 2-D groups are seldom wider than 16. */
@@ -125,8 +133,9 @@ static Gang gang_for(const Work *work, const Cost *cost)
     Gang gang = {.width = {(uint8_t)lane_bytes_of(cost), is_narrow ? 8 : 64},
                  .vectors = (uint8_t)vectors_for(work, cost),
                  .rows = 1};
-    gang.has_masked_tail =
-        cost->has_loop || cost->scalar > TRIVIAL_WORK || !is_enabled(work->compilation, "scalar-choice");
+    /* A shuffled access under a mask goes lane by lane, and takes the C compiler as long as the whole gang's. */
+    int trivial = TRIVIAL_WORK * (1 + (has_any_length(function) && !cost->calls ? cost->shuffled_accesses : 0));
+    gang.has_masked_tail = cost->has_loop || cost->scalar > trivial || !is_enabled(work->compilation, "scalar-choice");
     gang.is_always_masked = cost->nodes > HUGE_REGION;
     if (cost->shuffled_accesses > 2 * MANY_SHUFFLED_ACCESSES) /* whose masked forms are the slowest of all to compile */
         gang.has_masked_tail = gang.is_always_masked = false;
