@@ -1,0 +1,58 @@
+# Each *.c but the fixture is a Check program that calls the driver through the system's ICD loader.
+find_library(OCL2C_ICD_LOADER NAMES OpenCL libOpenCL.so.1 DOC "The OpenCL ICD loader, for the driver's tests")
+if(NOT OCL2C_ICD_LOADER)
+    message(STATUS "No OpenCL loader is installed, so the driver's tests are left out")
+    return()
+endif()
+
+function(ocl2c_add_driver_test name source driver)
+    add_executable(driver_${name} ${source} fixture.c)
+    target_include_directories(driver_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(driver_${name} PRIVATE
+        _GNU_SOURCE DRIVER_PATH="$<TARGET_FILE:${driver}>" CACHE_PATH="${CMAKE_CURRENT_BINARY_DIR}/cache")
+    target_link_libraries(driver_${name} PRIVATE ${OCL2C_ICD_LOADER} PkgConfig::check Threads::Threads m)
+    add_dependencies(driver_${name} ${driver} ocl2c)
+    ocl2c_add_test(driver.${name} COMMAND ${ARGN} $<TARGET_FILE:driver_${name}>)
+endfunction()
+
+foreach(name IN ITEMS buffers guest images launches ordering programs queries threads)
+    ocl2c_add_driver_test(${name} ${name}.c ocl2c_icd)
+endforeach()
+if(OCL2C_SANITIZE)
+    return()
+endif()
+
+ocl2c_add_driver_test(allocations allocations.c ocl2c_icd)
+ocl2c_add_test(driver.symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-symbols $<TARGET_FILE:ocl2c_icd>)
+
+# The driver once more, under ThreadSanitizer. That cannot see into libgomp, so this runtime has no OpenMP.
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_FLAGS -fsanitize=thread)
+check_c_source_compiles("int main(void) { return 0; }" OCL2C_HAS_THREAD_SANITIZER)
+if(NOT OCL2C_HAS_THREAD_SANITIZER)
+    message(STATUS "The compiler lacks ThreadSanitizer, so driver.races is left out")
+    return()
+endif()
+set(all_sources)
+foreach(target IN ITEMS ocl2c_icd ocl2c_host ocl2c_runtime)
+    get_target_property(folder ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder})
+        list(APPEND all_sources ${source})
+    endforeach()
+endforeach()
+ocl2c_add_driver(ocl2c_icd_races ${all_sources})
+target_include_directories(ocl2c_icd_races PRIVATE $<TARGET_PROPERTY:ocl2c_host,INCLUDE_DIRECTORIES>)
+target_compile_definitions(ocl2c_icd_races PRIVATE $<TARGET_PROPERTY:ocl2c_host,COMPILE_DEFINITIONS>)
+target_link_libraries(ocl2c_icd_races PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+add_dependencies(ocl2c_icd_races ocl2c-build)
+# One level below the build tree, which it thus takes for its installation.
+set_target_properties(ocl2c_icd_races PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests EXPORT_COMPILE_COMMANDS OFF)
+
+ocl2c_add_driver_test(races threads.c ocl2c_icd_races)
+foreach(target IN ITEMS ocl2c_icd_races driver_races)
+    target_compile_options(${target} PRIVATE -fsanitize=thread -O1 -g1)
+    target_link_options(${target} PRIVATE -fsanitize=thread)
+endforeach()
