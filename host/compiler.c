@@ -5,7 +5,9 @@
 #include "streams.h"
 #include "tools.h"
 
-#include <fts.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,22 +82,40 @@ static void read_processor(void)
         fclose(file);
 }
 
-/* In any order of the files. */
-static void put_headers(Record *key, char *folder)
+static uint64_t stamp_file(const struct stat *status)
 {
-    uint64_t sum = 0;
-    FTS *tree = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
-        if (entry->fts_info != FTS_F)
-            continue;
-        const struct stat *status = entry->fts_statp;
-        const int64_t stamp[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
-                                 (int64_t)status->st_ino};
-        sum += digest_of((Span){(const char *)stamp, sizeof stamp}).low;
+    const int64_t stamp[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec, (int64_t)status->st_ino};
+    return digest_of((Span){(const char *)stamp, sizeof stamp}).low;
+}
+
+/* In any order of the files. glibc's fts_open() would crash if an allocation failed. */
+static uint64_t stamp_tree(int parent, const char *name, int *error)
+{
+    const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *entries = folder < 0 ? NULL : fdopendir(folder);
+    if (!entries) {
+        *error = errno;
+        if (folder >= 0)
+            close(folder);
+        return 0;
     }
-    if (tree)
-        fts_close(tree);
-    record_put_number(key, sum);
+    uint64_t sum = 0;
+    struct stat status;
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (entry->d_name[0] != '.' && fstatat(folder, entry->d_name, &status, 0) == 0)
+            sum += S_ISDIR(status.st_mode) ? stamp_tree(folder, entry->d_name, error) : stamp_file(&status);
+    closedir(entries);
+    return sum;
+}
+
+static void put_headers(Task *task, Record *key)
+{
+    const char *folder = arena_format(&task->arena, "%s/include/ocl2c", task->host->prefix);
+    int error = 0;
+    record_put_number(key, stamp_tree(AT_FDCWD, folder, &error));
+    if (error && error != ENOENT)
+        task_fail(task, error == ENOMEM ? HOST_OUT_OF_MEMORY : HOST_FAILED, "cannot read %s: %s", folder,
+                  host_error_text(error));
 }
 
 static Record key_of(Task *task, Span code)
@@ -110,7 +130,7 @@ static Record key_of(Task *task, Span code)
         const char *path = find_program(task, words.items[i]);
         put_stamp(&key, path ? path : "");
     }
-    put_headers(&key, arena_format(&task->arena, "%s/include/ocl2c", task->host->prefix));
+    put_headers(task, &key);
     put_digest(&key, processor);
     put_digest(&key, digest_of(code));
     return key;
