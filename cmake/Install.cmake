@@ -40,8 +40,6 @@ install(FILES packaging/ocl2c.icd DESTINATION /etc/OpenCL/vendors COMPONENT icd 
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT ocl2c)
-set(CPACK_PACKAGE_DESCRIPTION
-    "The C runs in place on the caller's arrays, in every SIMD lane of every core,\nand builds with just a C compiler.")
 set(CPACK_PACKAGE_FILE_NAME ocl2c-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
@@ -49,6 +47,8 @@ set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_COMPONENTS_ALL main icd)
 
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME ocl2c)
+set(CPACK_DEBIAN_MAIN_DESCRIPTION
+    "The C runs in place on the caller's arrays, in every SIMD lane of every core,\nand builds with just a C compiler.")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "clang-${OCL2C_CLANG_MAJOR}, gcc | c-compiler, libc6-dev")
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "make, pkg-config")
@@ -56,7 +56,7 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS ocl2c-icd)
 
 set(CPACK_DEBIAN_ICD_PACKAGE_NAME ocl2c-icd)
 set(CPACK_DEBIAN_ICD_DESCRIPTION
-    "This package registers ocl2c's driver with the ICD loader, so that every\nOpenCL program sees it beside the other platforms.")
+    "Registers ocl2c's driver with the ICD loader, so that every OpenCL program\nsees it beside the other platforms.")
 set(CPACK_DEBIAN_ICD_PACKAGE_DEPENDS "ocl2c (= ${PROJECT_VERSION}), ocl-icd-libopencl1 | libopencl1")
 set(CPACK_DEBIAN_ICD_PACKAGE_PROVIDES opencl-icd)
 include(CPack)
