@@ -128,6 +128,12 @@ def test_floats_beside_every_zero_and_pole(program, name):
 
 
 @pytest.mark.parametrize("real", REALS)
+def test_steep_arctangents_are_within_one_ulp(program, real, random):
+    """The rounding of pi / 2 must not bias them: callers compare them with the C library's to the last place."""
+    assert largest_error(program, Function("atan", real), [random.uniform(2, 20, CHUNK).astype(DTYPES[real])]) < 1
+
+
+@pytest.mark.parametrize("real", REALS)
 def test_powers_of_two_and_their_logarithms_are_exact(program, real):
     limits = np.finfo(DTYPES[real])
     n = np.arange(limits.minexp - limits.nmant, limits.maxexp).astype(limits.dtype)

@@ -29,9 +29,9 @@ OVERLOAD real builtin_acos(real x)
 /* The angle of a slope, from the smaller of rise and run over the larger. */
 HELPER real acute_angle(real ratio, bool steep)
 {
-    real square = ratio * ratio;
-    real angle = mad(POLYNOMIAL(ATAN)(square), square * ratio, ratio);
-    return steep ? CONSTANT(M_PI_2) - angle : angle;
+    const real half_pi_excess = BY_TYPE(4.371139e-8f, -6.123233995736766e-17); /* of M_PI_2 over the true value */
+    real square = ratio * ratio, cube = square * ratio, series = POLYNOMIAL(ATAN)(square);
+    return steep ? CONSTANT(M_PI_2) - (ratio + mad(series, cube, half_pi_excess)) : mad(series, cube, ratio);
 }
 
 OVERLOAD real builtin_atan(real x)
