@@ -2,7 +2,7 @@
 # Completion for bash. The words come from --help, so they are those of the installed command.
 
 _ocl2c() {
-    local word=${COMP_WORDS[COMP_CWORD]} commands words= place
+    local word=${COMP_WORDS[COMP_CWORD]} commands place words=
     # After 'exec ... --' come a program and its own arguments.
     for ((place = 2; place < COMP_CWORD; place++)); do
         if [[ ${COMP_WORDS[1]} == exec && ${COMP_WORDS[place]} == -- ]]; then
