@@ -138,6 +138,18 @@ def test_length_and_normalize_neither_overflow_nor_underflow(program, real, widt
 
 
 @pytest.mark.parametrize("real", REALS)
+def test_normalize_keeps_the_digits_of_small_components_beside_a_huge_one(program, real, random):
+    limits = np.finfo(DTYPES[real])
+    huge = random.integers(limits.maxexp // 2 - 1, limits.maxexp + 1, (SAMPLES, 1))
+    below = random.integers(0, limits.nmant - limits.minexp, (SAMPLES, 4)) * [0, 1, 1, 1]
+    x = np.ldexp(random.uniform(0.5, 0.99, (SAMPLES, 4)), huge - below).astype(limits.dtype)
+    x[0] = limits.max
+    a = x.astype(np.longdouble)
+    for got, want in zip(run_geometry(program, real, 4, x, 0 * x)[3:7], a.T / norm(a), strict=True):
+        assert_all(abs(got - want) <= 3 * limits.eps * want + 2 * limits.smallest_subnormal, "small", got, want, x)
+
+
+@pytest.mark.parametrize("real", REALS)
 def test_normalize_of_zeros_infinities_and_nans(program, real):
     x = np.array(
         [[0, -0.0, 0, 0], [-np.inf, 5, -2, 0], [np.inf, np.inf, -np.inf, np.inf], [1, np.nan, 2, 3]], DTYPES[real]

@@ -62,10 +62,11 @@ HELPER bool is_safe(real sum)
     return (sum >= LEAST_SAFE_SUM) & (sum < REAL_INFINITY);
 }
 
-/* A power of two that brings the components of an unsafe sum into range. */
+/* A power of two that brings the components of an unsafe sum into range. It shrinks them no more than it must, or a
+ * small one would lose digits that its share of the length still has. */
 HELPER real rescaling(real sum)
 {
-    return sum < 1 ? BY_TYPE(0x1p100f, 0x1p600) : BY_TYPE(0x1p-100f, 0x1p-600);
+    return sum < 1 ? BY_TYPE(0x1p100f, 0x1p600) : BY_TYPE(0x1p-65f, 0x1p-513);
 }
 
 #define FOR_VECTOR(vector) \
