@@ -199,6 +199,25 @@ START_TEST(a_kernel_follows_pointers_through_shared_and_ordinary_memory)
     SUCCEEDS(clEnqueueSVMFree(queue, 2, (void *[]){links, shared}, NULL, NULL, NO_EVENTS));
 }
 
+START_TEST(a_stored_pointer_may_reach_an_argument_that_overlaps_no_other)
+{
+    enum { ITEMS = 64 };
+    int **link = clSVMAlloc(context, 0, sizeof *link, 0);
+    int *numbers = *link = clSVMAlloc(context, 0, ITEMS * sizeof *numbers, 0);
+    cl_kernel kernel = make_kernel("struct link { global int *to; };\n"
+                                   "kernel void k(global const struct link *link, global int *x)\n"
+                                   "{ size_t i = get_global_id(0); x[i] = 1; link->to[i] += 20; x[i] *= 2; }",
+                                   "-cl-std=CL2.0");
+    SUCCEEDS(clSetKernelArgSVMPointer(kernel, 0, link));
+    SUCCEEDS(clSetKernelArgSVMPointer(kernel, 1, numbers));
+    SUCCEEDS(launch(kernel, ITEMS));
+    SUCCEEDS(clFinish(queue));
+    for (int i = 0; i < ITEMS; i++)
+        ck_assert_int_eq(numbers[i], 42);
+    clSVMFree(context, numbers);
+    clSVMFree(context, link);
+}
+
 int main(void)
 {
     return RUN_TESTS(
@@ -206,5 +225,6 @@ int main(void)
         a_kernel_works_in_the_callers_memory_at_any_alignment, a_sub_buffer_shares_its_parents_bytes_and_keeps_it_alive,
         rectangles_of_any_shape_arrive_whole_on_one_thread_or_several,
         rectangles_of_one_buffer_may_interleave_but_not_meet, a_fill_repeats_any_pattern_and_stays_within_its_span,
-        buffers_of_reused_storage_are_aligned_and_apart, a_kernel_follows_pointers_through_shared_and_ordinary_memory);
+        buffers_of_reused_storage_are_aligned_and_apart, a_kernel_follows_pointers_through_shared_and_ordinary_memory,
+        a_stored_pointer_may_reach_an_argument_that_overlaps_no_other);
 }
