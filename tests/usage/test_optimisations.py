@@ -183,6 +183,11 @@ def test_explain_names_the_lines_that_gather_and_diverge(shop):
     assert re.search(r"k.cl:4:\d+: remark: work-items leave this loop at different times", remarks)
 
 
+def test_an_unrolled_hash_is_written_once(shop):
+    fastest_version(shop, "uint h = counts[x];" + "h = rotate(h, 7u) * 5 + x;" * 600 + "counts[x] = h;")
+    assert shop.read("k.c").count("_rotate(") == 600
+
+
 def test_a_long_chain_of_branches_stays_within_clangs_nesting(shop):
     chain = " else ".join(f"if (a[x + {j}] == {j}) c[x + {j}] = 1;" for j in range(300))
     assert "maskv_any" in fastest_version(shop, chain)

@@ -3,6 +3,7 @@
  */
 #include "passes/versions.h"
 
+#include "analysis/cost.h"
 #include "analysis/memory.h"
 #include "analysis/slice.h"
 #include "analysis/strides.h"
@@ -14,6 +15,8 @@ enum {
     LARGEST_FOR_LOADS = 400,
     LEAST_TESTS = 3, /* of indices outside loops, likewise */
     LARGEST_FOR_TESTS = 1000,
+    LONG_COMPUTATION = 1500, /* nodes */
+    NODES_PER_TEST = 200,    /* among which the test of one index goes unnoticed */
 };
 
 static unsigned assumptions_behind(Node *value)
@@ -43,6 +46,19 @@ static unsigned useful_limits_on_ids(const Function *kernel)
             assumptions |= assumptions_behind(node->operands[0]);
     }
     return assumptions;
+}
+
+/* As in an unrolled hash, where a second version would cost the C compiler seconds and save next to nothing. */
+static bool is_long_computation(const Function *kernel)
+{
+    int nodes = 0, tests = 0;
+    FOR_EACH_NESTED (node, &kernel->body) {
+        if (node->op == OP_LOOP || node->op == OP_BARRIER)
+            return false;
+        nodes++;
+        tests += is_access(node) || (is_costly(node) && is_integer(node->type));
+    }
+    return nodes > LONG_COMPUTATION && tests <= nodes / NODES_PER_TEST;
 }
 
 static bool gains_if_disjoint(const Work *trial)
@@ -92,7 +108,8 @@ Plan plan_versions(const Work *work, LaunchFacts launch)
     if (options->scalar || options->checked)
         return (Plan){1, {{.name = "group", .assumptions = launch.holds, .is_scalar = true}}};
     unsigned open = ~(launch.holds | launch.fails);
-    unsigned usual = launch.holds | (useful_limits_on_ids(work->function) & open);
+    unsigned usual =
+        launch.holds | (is_long_computation(work->function) ? 0 : useful_limits_on_ids(work->function) & open);
     unsigned more = useful_facts_on_buffers(work, usual, open);
     Plan plan = {0};
     if (more & OCL2C_ASSUMES_SMALL_BUFFERS)
