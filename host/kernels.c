@@ -35,55 +35,93 @@ HostResult host_translate(HostProgram *program, HostBytes *code)
     return result;
 }
 
-/* Kernels that share variables must share a library too. */
+/* Kernels that share variables must share a library too, which then has to suit any launch. */
 static bool is_loaded_whole(const HostProgram *program)
 {
-    return program->reflection.variable_bytes || program->reflection.kernel_count == 1;
-}
-
-static const ocl2c_module *load_module(Task *task, HostProgram *program, size_t index)
-{
-    const bool is_whole = is_loaded_whole(program);
-    HostLibrary *library = is_whole ? &program->library : &program->kernels[index].library;
-    if (library->module)
-        return library->module;
-    StringList options = {0};
-    append_words(task, &options, program->later_options);
-    if (!is_whole)
-        APPEND(&task->arena, options,
-               arena_format(&task->arena, "--kernel=%s", program->reflection.kernels[index].name));
-    *library = load_code(task, translate_pieces(task, program->binary.pieces, options));
-    return library->module;
+    return program->reflection.variable_bytes;
 }
 
 typedef struct Search {
     HostProgram *program;
-    size_t index;
+    KernelCode *code;
+    LaunchView launch;
+    const ocl2c_kernel *found;
 } Search;
+
+static bool takes_facts(const HostProgram *program)
+{
+    return !is_loaded_whole(program) && !program->states_facts;
+}
+
+static bool find_variant(Search *search)
+{
+    for (int i = 0, count = search->code->variant_count; i < count; i++) {
+        search->found = search->code->variants[i].kernel;
+        if (!takes_facts(search->program) ||
+            !ocl2c_contradicted_fact(search->found, search->launch.range, search->launch.arguments))
+            return true;
+    }
+    return false;
+}
+
+static const ocl2c_module *load_module(Task *task, const Search *search, Variant *variant)
+{
+    HostProgram *program = search->program;
+    HostLibrary *library = is_loaded_whole(program) ? &program->library : &variant->library;
+    if (library->module)
+        return library->module;
+    StringList options = {0};
+    append_words(task, &options, program->later_options);
+    if (!is_loaded_whole(program))
+        APPEND(&task->arena, options, arena_format(&task->arena, "--kernel=%s", search->launch.kernel->name));
+    if (takes_facts(program))
+        add_fact_options(task, &search->launch, search->code->doubts, &options);
+    *library = load_code(task, translate_pieces(task, program->binary.pieces, options));
+    return library->module;
+}
+
+static void add_variant(Task *task, const Search *search)
+{
+    KernelCode *code = search->code;
+    Variant *variant = &code->variants[code->variant_count];
+    const ocl2c_module *module = load_module(task, search, variant);
+    for (size_t i = 0; i < module->kernel_count; i++)
+        if (strcmp(module->kernels[i]->name, search->launch.kernel->name) == 0)
+            variant->kernel = module->kernels[i];
+    if (!variant->kernel)
+        task_fail(task, HOST_FAILED, "the compiled code lacks the kernel '%s'", search->launch.kernel->name);
+    code->variant_count++;
+}
+
+/* Code for any format is slow to build and to run, so formats are the last facts to go. */
+static void learn_from_miss(const Search *search)
+{
+    KernelCode *code = search->code;
+    for (int i = 0; i < code->variant_count; i++)
+        code->doubts |= doubts_about(code->variants[i].kernel, &search->launch);
+    if (code->variant_count < MOST_FORMAT_VARIANTS)
+        code->doubts &= ~(Doubts)DOUBTS_FORMATS;
+    if (code->variant_count == MOST_VARIANTS - 1)
+        code->doubts = DOUBTS_ALL;
+}
 
 static void make_kernel(Task *task, void *context)
 {
-    const Search *search = context;
-    const char *name = search->program->reflection.kernels[search->index].name;
-    const ocl2c_module *module = load_module(task, search->program, search->index);
-    for (size_t i = 0; i < module->kernel_count; i++) {
-        if (strcmp(module->kernels[i]->name, name) == 0) {
-            search->program->kernels[search->index].kernel = module->kernels[i];
-            return;
-        }
+    Search *search = context;
+    while (!find_variant(search)) {
+        learn_from_miss(search);
+        add_variant(task, search);
     }
-    task_fail(task, HOST_FAILED, "the compiled code lacks the kernel '%s'", name);
 }
 
 HostResult host_find_kernel(HostProgram *program, size_t index, const ocl2c_range *range,
                             const ocl2c_argument *arguments, const ocl2c_kernel **kernel)
 {
-    (void)range, (void)arguments;
-    KernelCode *code = &program->kernels[index];
-    if ((*kernel = code->kernel))
-        return (HostResult){HOST_SUCCESS};
-    pthread_mutex_t *lock = is_loaded_whole(program) ? &program->making : &code->making;
-    const HostResult result = run_locked(lock, program->host, make_kernel, &(Search){program, index});
-    *kernel = code->kernel;
+    Search search = {program, &program->kernels[index], {&program->reflection.kernels[index], range, arguments}, NULL};
+    HostResult result = {HOST_SUCCESS};
+    if (!find_variant(&search))
+        result = run_locked(is_loaded_whole(program) ? &program->making : &search.code->making, program->host,
+                            make_kernel, &search);
+    *kernel = result.status == HOST_SUCCESS ? search.found : NULL;
     return result;
 }

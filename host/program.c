@@ -41,6 +41,7 @@ static void finish_program(Task *task, const Request *request, StringList option
     put_binary(&binary, &(Binary){request->form, options, report.pieces});
     HostProgram *program = start_program(task, record_span(&binary));
     program->later_options = report.later_options;
+    program->states_facts = states_facts(report.later_options);
     program->reflection = report.reflection;
     program->kernels = NEW_ARRAY(&task->kept, KernelCode, report.reflection.kernel_count);
     for (size_t i = 0; i < report.reflection.kernel_count; i++)
@@ -115,7 +116,8 @@ void host_free_program(HostProgram *program)
     if (!program)
         return;
     for (size_t i = 0; i < program->reflection.kernel_count; i++)
-        host_unload(&program->kernels[i].library);
+        for (int k = 0; k < MOST_VARIANTS; k++)
+            host_unload(&program->kernels[i].variants[k].library);
     host_unload(&program->library);
     free((char *)program->code.data);
     Arena arena = program->arena;

@@ -110,10 +110,8 @@ typedef struct ocl2c_span {
 } ocl2c_span;
 
 /* The caller's memory that the kernel may reach through an argument. */
-static ocl2c_span ocl2c_argument_span(const ocl2c_job *job, size_t index)
+static ocl2c_span ocl2c_argument_span(const ocl2c_parameter *parameter, const ocl2c_argument *argument)
 {
-    const ocl2c_parameter *parameter = &job->kernel->parameters[index];
-    const ocl2c_argument *argument = &job->arguments[index];
     if (parameter->kind == OCL2C_PARAMETER_IMAGE) {
         ocl2c_image image = ocl2c_image_with_pitches(argument->data);
         size_t bytes = image.slice_pitch * (size_t)(image.depth - 1) + ocl2c_slice_bytes(&image);
@@ -126,15 +124,14 @@ static ocl2c_span ocl2c_argument_span(const ocl2c_job *job, size_t index)
     return (ocl2c_span){(uintptr_t)argument->data, (uintptr_t)argument->data + argument->bytes};
 }
 
-OCL2C_API bool ocl2c_arguments_are_disjoint(const ocl2c_job *job)
+OCL2C_API bool ocl2c_arguments_are_disjoint(const ocl2c_kernel *kernel, const ocl2c_argument *arguments)
 {
-    const ocl2c_kernel *kernel = job->kernel;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         if (!kernel->parameters[i].is_written)
             continue;
-        ocl2c_span written = ocl2c_argument_span(job, i);
+        ocl2c_span written = ocl2c_argument_span(&kernel->parameters[i], &arguments[i]);
         for (size_t j = 0; j < kernel->parameter_count; j++) {
-            ocl2c_span other = ocl2c_argument_span(job, j);
+            ocl2c_span other = ocl2c_argument_span(&kernel->parameters[j], &arguments[j]);
             if (j != i && written.start < other.end && other.start < written.end)
                 return false;
         }

@@ -31,16 +31,22 @@ static bool ocl2c_ids_are_small(const ocl2c_group *group)
 static bool ocl2c_groups_are_few(const ocl2c_group *group)
 {
     for (int d = 0; d < 3; d++)
-        if (group->count[d] > (size_t)1 << 21)
+        if (group->count[d] > OCL2C_FEW_GROUPS)
             return false;
     return true;
 }
 
-static bool ocl2c_buffers_are_small(const ocl2c_job *job)
+/* A range that the kernel sees no groups in is shared among the threads, along its one long dimension at worst. */
+static bool ocl2c_fills_lanes(const ocl2c_job *job, const ocl2c_range *range, const ocl2c_version *version)
 {
-    for (size_t i = 0; i < job->kernel->parameter_count; i++)
-        if (job->kernel->parameters[i].kind == OCL2C_PARAMETER_BUFFER && job->arguments[i].bytes > INT32_MAX)
+    bool sees_groups = job->kernel->flags & OCL2C_KERNEL_SEES_GROUPS;
+    for (int d = 0; d < 3; d++) {
+        size_t fewest = version->fewest[d];
+        if ((sees_groups ? job->group.enqueued_size[d] : job->group.global_size[d]) < fewest ||
+            (fewest && !sees_groups && job->item_count < fewest * OCL2C_MAX_THREADS &&
+             job->item_count < fewest * (size_t)ocl2c_most_threads(range->threads)))
             return false;
+    }
     return true;
 }
 
@@ -55,23 +61,37 @@ static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job, const ocl
         facts |= OCL2C_ASSUMES_FEW_GROUPS;
     if (job->group.disjoint)
         facts |= OCL2C_ASSUMES_DISJOINT;
-    if (range->small_buffers || ocl2c_buffers_are_small(job))
+    if (range->small_buffers || ocl2c_buffers_are_small(job->kernel, job->arguments))
         facts |= OCL2C_ASSUMES_SMALL_BUFFERS;
-    while (version != last && ((version->assumptions & ~facts) || !ocl2c_cpu_runs(version->cpu)))
+    while (version != last && ((version->assumptions & ~facts) || !ocl2c_cpu_runs(version->cpu) || !ocl2c_fills_lanes(job, range, version)))
         version++;
     return version;
+}
+
+static ocl2c_status ocl2c_check_facts(const ocl2c_job *job, const ocl2c_range *range)
+{
+    if (!(job->kernel->flags & OCL2C_KERNEL_HAS_FACTS))
+        return OCL2C_SUCCESS;
+    ocl2c_range taken = *range;
+    for (int d = 0; d < 3; d++)
+        taken.local[d] = job->group.enqueued_size[d];
+    const char *fact = ocl2c_contradicted_fact(job->kernel, &taken, job->arguments);
+    return fact ? ocl2c_fail(job, OCL2C_INVALID_ARGUMENT, "it was translated with %s but this launch differs", fact)
+                : OCL2C_SUCCESS;
 }
 
 static ocl2c_status ocl2c_plan_job(ocl2c_job *job, const ocl2c_range *range)
 {
     ocl2c_status status = ocl2c_check_arguments(job);
+    if (status == OCL2C_SUCCESS)
+        status = ocl2c_check_facts(job, range);
     if (status != OCL2C_SUCCESS)
         return status;
     /* Groups that the kernel sees bear on the version; the version shapes those that it doesn't. */
     bool sees_groups = job->kernel->flags & OCL2C_KERNEL_SEES_GROUPS;
     if (sees_groups)
         ocl2c_shape_groups(job);
-    job->group.disjoint = range->disjoint || ocl2c_arguments_are_disjoint(job);
+    job->group.disjoint = range->disjoint || (job->kernel->flags & OCL2C_KERNEL_HAS_FACTS && job->kernel->facts->assumptions & OCL2C_ASSUMES_DISJOINT) || ocl2c_arguments_are_disjoint(job->kernel, job->arguments);
     job->version = ocl2c_choose_version(job, range);
     ocl2c_choose_threads(job, range->threads);
     if (!sees_groups)

@@ -39,15 +39,15 @@ static ocl2c_status ocl2c_check_local_size(const ocl2c_job *job)
     const size_t *local = job->group.enqueued_size;
     const size_t *global = job->group.global_size;
     const size_t *required = job->kernel->required_size;
+    bool is_fact = job->kernel->flags & OCL2C_KERNEL_HAS_FACTS && job->kernel->facts->local_size[0];
     for (unsigned d = 0; d < 3; d++) {
         if (local[d] == 0)
             return ocl2c_fail(job, OCL2C_INVALID_LOCAL_SIZE,
                               "the local size is 0 in dimension %u; give it for every dimension or for none", d);
         if (required[0] && local[d] != required[d])
             return ocl2c_fail(job, OCL2C_INVALID_LOCAL_SIZE,
-                              "the local size is %zu x %zu x %zu, but the kernel has reqd_work_group_size(%zu, %zu, "
-                              "%zu); pass that or none",
-                              local[0], local[1], local[2], required[0], required[1], required[2]);
+                              "the local size is %zu x %zu x %zu, but the kernel has %s(%zu, %zu, %zu); pass that or none",
+                              local[0], local[1], local[2], is_fact ? "--local-size " : "reqd_work_group_size", required[0], required[1], required[2]);
         if (local[d] > OCL2C_MAX_GROUP_ITEMS || (d == 2 && ocl2c_volume(local) > OCL2C_MAX_GROUP_ITEMS))
             return ocl2c_fail(job, OCL2C_INVALID_LOCAL_SIZE,
                               "the local size %zu x %zu x %zu is too large; a work-group holds at most %d work-items",
@@ -146,6 +146,8 @@ static void ocl2c_choose_box(ocl2c_job *job)
                                     version->tile[0] ? OCL2C_TILES_PER_THREAD : OCL2C_BOXES_PER_THREAD);
         size_t wanted = threads * (each > OCL2C_LEAST_BOXES_PER_THREAD ? each : OCL2C_LEAST_BOXES_PER_THREAD);
         ocl2c_shrink_box(size, version->gang, ocl2c_divide_up(wanted, ocl2c_count_groups(group)));
+        /* Part of a gang for each core beats a whole one for a few. */
+        ocl2c_shrink_box(size, (const size_t[3]){1, 1, 1}, threads / ocl2c_count_groups(group));
     }
 }
 

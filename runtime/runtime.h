@@ -15,6 +15,7 @@
 enum {
     OCL2C_MAX_LOCAL_BYTES = 64 << 20,  /* per work-group */
     OCL2C_MAX_PRIVATE_BYTES = 1 << 30, /* per thread */
+    OCL2C_FEW_GROUPS = 1 << 21,
     OCL2C_MAX_THREADS = 1024,
     OCL2C_ERROR_BYTES = 1024,
 };
@@ -95,8 +96,11 @@ OCL2C_API void ocl2c_shape_groups(ocl2c_job *job);
 
 /* arguments.c */
 OCL2C_API ocl2c_status ocl2c_check_arguments(const ocl2c_job *job);
-OCL2C_API bool ocl2c_arguments_are_disjoint(const ocl2c_job *job);
+OCL2C_API bool ocl2c_arguments_are_disjoint(const ocl2c_kernel *kernel, const ocl2c_argument *arguments);
 OCL2C_API ocl2c_image ocl2c_image_with_pitches(const ocl2c_image *image);
+
+/* facts.c */
+OCL2C_API bool ocl2c_buffers_are_small(const ocl2c_kernel *kernel, const ocl2c_argument *arguments);
 
 /* scratch.c */
 OCL2C_API ocl2c_status ocl2c_measure_scratch(ocl2c_job *job);
@@ -110,6 +114,7 @@ OCL2C_API void ocl2c_restore_environment(const ocl2c_environment *own);
 OCL2C_API void ocl2c_run_groups(ocl2c_job *job, ocl2c_worker *worker, size_t begin, size_t end);
 
 /* threads.c */
+OCL2C_API int ocl2c_most_threads(int requested);
 OCL2C_API void ocl2c_choose_threads(ocl2c_job *job, int requested);
 OCL2C_API void ocl2c_run_job(ocl2c_job *job, ocl2c_worker *caller);
 

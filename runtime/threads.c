@@ -50,6 +50,11 @@ static bool ocl2c_is_short(const ocl2c_job *job)
     return pace->version == job->version && nanoseconds < OCL2C_SHORT_CLAIMS * OCL2C_CLAIM_NANOSECONDS;
 }
 
+OCL2C_API int ocl2c_most_threads(int requested)
+{
+    return requested ? requested : (int)ocl2c_smaller((size_t)omp_get_max_threads(), OCL2C_MAX_THREADS);
+}
+
 OCL2C_API void ocl2c_choose_threads(ocl2c_job *job, int requested)
 {
     job->worthwhile_claims = ocl2c_estimate_claims(job);
@@ -58,7 +63,7 @@ OCL2C_API void ocl2c_choose_threads(ocl2c_job *job, int requested)
     if (stays_alone || omp_get_active_level() >= omp_get_max_active_levels())
         job->threads = 1;
     else
-        job->threads = requested ? requested : (int)ocl2c_smaller((size_t)omp_get_max_threads(), OCL2C_MAX_THREADS);
+        job->threads = ocl2c_most_threads(requested);
 }
 
 /* Runs a launch that should be tiny on the calling thread, but shares it if it isn't. Returns the time per group. */
@@ -109,6 +114,12 @@ OCL2C_API void ocl2c_run_job(ocl2c_job *job, ocl2c_worker *caller)
 }
 
 #else
+
+OCL2C_API int ocl2c_most_threads(int requested)
+{
+    (void)requested;
+    return 1;
+}
 
 OCL2C_API void ocl2c_choose_threads(ocl2c_job *job, int requested)
 {

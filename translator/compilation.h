@@ -15,9 +15,21 @@ typedef struct Location {
     int line, column;
 } Location;
 
-/* What is known of every launch to come, as OCL2C_ASSUMES_ flags. Zero: nothing. */
+/* ROW(name after OCL2C_ASSUMES_, name for --assume) */
+#define ASSUMPTIONS(ROW) \
+    ROW(SMALL_IDS, "small-ids") ROW(FEW_GROUPS, "few-groups") ROW(DISJOINT, "disjoint") ROW(SMALL_BUFFERS, "small-buffers")
+
+typedef struct NamedValue {
+    const char *name, *value;
+} NamedValue;
+
+/* What is known of every launch to come. Zero: nothing. */
 typedef struct LaunchFacts {
-    unsigned holds, fails;
+    unsigned holds, fails; /* OCL2C_ASSUMES_ flags; what fails gets no version, though it may hold now and then */
+    uint64_t local_size[3], global_size[3];
+    LIST(NamedValue) arguments;
+    int register_bytes; /* of the CPU to tune for */
+    bool is_offered;    /* by a host, which wants only those facts kept that make a difference */
 } LaunchFacts;
 
 typedef struct Options {

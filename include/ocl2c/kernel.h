@@ -84,6 +84,7 @@ typedef struct ocl2c_version {
     size_t gang[3]; /* work-items that run together; groups that the runtime shapes are multiples where possible */
     size_t tile[3]; /* the group that suits the cache; all zero if any will do */
     size_t cost;    /* rough scalar operations per work-item; zero if a loop of unknown length decides it */
+    size_t fewest[3]; /* with fewer work-items in a row than this, its lanes would idle and the next version runs */
 } ocl2c_version;
 
 enum {
@@ -93,7 +94,24 @@ enum {
     OCL2C_KERNEL_CHECKED = 8,  /* needs the size of every buffer */
     OCL2C_KERNEL_FLUSHES = 16, /* runs with subnormal numbers read and written as zero */
     OCL2C_KERNEL_WAITS = 32,   /* a work-item may wait for another; comes with OCL2C_KERNEL_SEES_GROUPS */
+    OCL2C_KERNEL_HAS_FACTS = 64,
 };
+
+#define OCL2C_FORMAT_BITS(order, type) ((uint64_t)(order) << 32 | (uint32_t)(type))
+
+typedef struct ocl2c_argument_fact {
+    size_t index;
+    uint64_t bits; /* of a scalar or sampler; an image's OCL2C_FORMAT_BITS */
+    const char *option;
+} ocl2c_argument_fact;
+
+/* What a kernel was translated for, and every launch must have. A size of zero stands for any. */
+typedef struct ocl2c_facts {
+    unsigned assumptions;
+    size_t local_size[3], global_size[3];
+    size_t argument_count;
+    const ocl2c_argument_fact *arguments;
+} ocl2c_facts;
 
 typedef struct ocl2c_kernel {
     const char *name;
@@ -103,6 +121,7 @@ typedef struct ocl2c_kernel {
     const ocl2c_parameter *parameters;
     size_t version_count;
     const ocl2c_version *versions; /* the first whose assumptions and CPU hold runs; the last always holds */
+    const ocl2c_facts *facts; /* only with OCL2C_KERNEL_HAS_FACTS */
 } ocl2c_kernel;
 
 typedef struct ocl2c_module {
@@ -114,5 +133,15 @@ typedef struct ocl2c_module {
 /* Runs every work-item of `range` and returns when all are done. Any number of threads may call it at once. */
 OCL2C_API ocl2c_status ocl2c_launch(const ocl2c_kernel *kernel, const ocl2c_range *range,
                                     const ocl2c_argument *arguments);
+
+/* For a host that translates for each launch. All three need valid arguments. */
+
+/* The option that states a fact of the kernel's which does not hold for this launch; else NULL. */
+OCL2C_API const char *ocl2c_contradicted_fact(const ocl2c_kernel *kernel, const ocl2c_range *range,
+                                              const ocl2c_argument *arguments);
+/* Those of the OCL2C_ASSUMES_ flags in `asked` that hold, however the runtime may shape the groups. */
+OCL2C_API unsigned ocl2c_sure_assumptions(const ocl2c_kernel *kernel, const ocl2c_range *range,
+                                          const ocl2c_argument *arguments, unsigned asked);
+OCL2C_API uint64_t ocl2c_argument_bits(const ocl2c_parameter *parameter, const ocl2c_argument *argument);
 
 #endif

@@ -33,6 +33,45 @@ START_TEST(kernels_share_their_programs_variables_and_no_others)
 }
 END_TEST
 
+static int launch_with(HostProgram *program, size_t local, int stride)
+{
+    int data[64] = {0};
+    const ocl2c_range range = {1, {32}, {local}, {0}, 0, 0, 0};
+    const ocl2c_argument arguments[] = {{data, sizeof data}, {&stride, sizeof stride}};
+    const ocl2c_kernel *kernel = NULL;
+    expect(host_find_kernel(program, 0, &range, arguments, &kernel), HOST_SUCCESS, "");
+    ck_assert_int_eq(ocl2c_launch(kernel, &range, arguments), OCL2C_SUCCESS);
+    return data[2 * stride];
+}
+
+START_TEST(a_fact_that_changes_costs_one_more_build)
+{
+    HostProgram *program = build("kernel void k(global int *a, int n) { a[get_global_id(0) * n] = get_local_size(0); }", "");
+    const struct {
+        size_t local;
+        int stride;
+        bool is_built;
+    } launches[] = {{8, 1, true}, {8, 1, false}, {4, 1, true}, {2, 1, false}, {2, 2, true}, {16, 2, false}, {8, 1, false}};
+    for (size_t i = 0; i < sizeof launches / sizeof *launches; i++) {
+        tools_run();
+        ck_assert_int_eq(launch_with(program, launches[i].local, launches[i].stride), (int)launches[i].local);
+        ck_assert_str_eq(tools_run(), launches[i].is_built ? "tc" : "");
+    }
+    host_free_program(program);
+}
+END_TEST
+
+START_TEST(facts_that_make_no_difference_cost_no_build)
+{
+    HostProgram *program = build("kernel void k(global int *a, int n) { a[get_global_id(0)] = n; }", "");
+    ck_assert_int_eq(launch_with(program, 8, 1), 1);
+    tools_run();
+    ck_assert_int_eq(launch_with(program, 4, 2), 2);
+    ck_assert_str_eq(tools_run(), "");
+    host_free_program(program);
+}
+END_TEST
+
 START_TEST(reflection_has_the_declared_types)
 {
     HostProgram *program =
@@ -45,20 +84,20 @@ START_TEST(reflection_has_the_declared_types)
               "{ local float tile[8]; tile[0] = 1; inner(); inner(); }",
               "-cl-std=CL2.0");
     const ReflectedParameter expected[] = {
-        {"a", "uint*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_CONST | REFLECTED_RESTRICT, 0},
-        {"b", "struct body*", OCL2C_PARAMETER_BUFFER, REFLECTED_CONSTANT, 0, REFLECTED_CONST, 0},
-        {"c", "point*", OCL2C_PARAMETER_LOCAL, REFLECTED_LOCAL, 0, REFLECTED_VOLATILE, 0},
-        {"d", "point", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 16},
-        {"e", "short*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_CONST, 0},
-        {"f", "float*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_VOLATILE, 0},
-        {"g", "image3d_t", OCL2C_PARAMETER_IMAGE, REFLECTED_GLOBAL, REFLECTED_IMAGE_3D, REFLECTED_WRITABLE, 0},
+        {"a", "uint*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_CONST | REFLECTED_RESTRICT, 0, 0},
+        {"b", "struct body*", OCL2C_PARAMETER_BUFFER, REFLECTED_CONSTANT, 0, REFLECTED_CONST, 0, 0},
+        {"c", "point*", OCL2C_PARAMETER_LOCAL, REFLECTED_LOCAL, 0, REFLECTED_VOLATILE, 0, 0},
+        {"d", "point", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 16, 0},
+        {"e", "short*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_CONST, 0, 0},
+        {"f", "float*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_VOLATILE, 0, 0},
+        {"g", "image3d_t", OCL2C_PARAMETER_IMAGE, REFLECTED_GLOBAL, REFLECTED_IMAGE_3D, REFLECTED_WRITABLE, 0, 0},
         {"h", "image1d_buffer_t", OCL2C_PARAMETER_IMAGE, REFLECTED_GLOBAL, REFLECTED_IMAGE_1D_BUFFER,
-         REFLECTED_READABLE, 0},
-        {"i", "sampler_t", OCL2C_PARAMETER_SAMPLER, REFLECTED_PRIVATE, 0, 0, 4},
-        {"j", "struct body", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 16},
-        {"l", "uchar", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 1},
+         REFLECTED_READABLE, 0, 0},
+        {"i", "sampler_t", OCL2C_PARAMETER_SAMPLER, REFLECTED_PRIVATE, 0, 0, 4, 0},
+        {"j", "struct body", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 16, 0},
+        {"l", "uchar", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 1, 0},
         {"m", "image2d_t", OCL2C_PARAMETER_IMAGE, REFLECTED_GLOBAL, REFLECTED_IMAGE_2D,
-         REFLECTED_READABLE | REFLECTED_WRITABLE, 0},
+         REFLECTED_READABLE | REFLECTED_WRITABLE, 0, 0},
     };
     const Reflection *reflection = host_reflection(program);
     ck_assert(reflection->kernel_count == 2 && reflection->allows_non_uniform_groups);
@@ -247,6 +286,8 @@ int main(void)
     const TTest *const tests[] = {
         code_is_made_for_each_kernel_at_its_first_launch,
         kernels_share_their_programs_variables_and_no_others,
+        a_fact_that_changes_costs_one_more_build,
+        facts_that_make_no_difference_cost_no_build,
         reflection_has_the_declared_types,
         every_refusal_comes_at_build_time,
         options_are_taken_as_programs_pass_them,

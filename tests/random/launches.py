@@ -73,6 +73,7 @@ def random_launch(kernel, source, number):
         "at_end": number % 2 == 0,
         "threads": rng.choice([1] * 5 + [2, 3]),
         "caller": rng.choice(list(caller.STATES)) if rng.random() < 0.15 else None,
+        "facts": rng.getrandbits(30) if rng.random() < 0.1 else None,
     }
 
 

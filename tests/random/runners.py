@@ -10,6 +10,7 @@ import warnings
 
 import buffers
 import caller
+import facts
 import kernels
 import launches
 import numpy as np
@@ -52,9 +53,17 @@ class Translated:
 
     def build(self, sources, configuration):
         os.environ |= {"CC": configuration.compiler, "OCL2C_CFLAGS": " ".join(configuration.c_flags)}
+        self.words = ["-w", *configuration.words()]
         with contextlib.redirect_stderr(io.StringIO()) as messages:
-            self.program = self.ocl2c.build(kernels.program(sources), options=["-w", *configuration.words()])
+            self.program = self.ocl2c.build(kernels.program(sources), options=self.words)
         return messages.getvalue()
+
+    def program_for(self, source, launch, given):
+        """Now and then, one that is translated for this launch alone."""
+        if not launch.get("facts") or "--scalar" in self.words or "shelf" in given:
+            return self.program
+        with contextlib.redirect_stderr(io.StringIO()):
+            return self.ocl2c.build(kernels.program([source]), [*self.words, *facts.options(source, launch, given)])
 
     def swap_shelf(self, arrays):
         if "shelf" in arrays:
@@ -70,7 +79,8 @@ class Translated:
         given |= {alias: arrays[name][shift(alias, launch) :] for alias, name in ALIASES.items() if name in arrays}
         given |= arrays | {"scratch": self.ocl2c.LocalMemory(SCRATCH_BYTES)}
         given |= {name: arrays[name].view(np.uint8) for name in arrays if re.search(r"_x\d", names.get(name, ""))}
-        kernel, (size, local, offset) = self.program[kernel_name(source)], launches.sizes(launch)
+        kernel = self.program_for(source, launch, {name: given[name] for name in [*names, *arrays]})[kernel_name(source)]
+        size, local, offset = launches.sizes(launch)
         self.swap_shelf(arrays)
         with caller.in_state(launch.get("caller")):
             before = caller.controls()

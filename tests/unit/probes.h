@@ -17,7 +17,7 @@ static const ocl2c_parameter two_buffers[] = {
 
 static inline ocl2c_kernel kernel_of(const ocl2c_version *version, unsigned flags)
 {
-    return (ocl2c_kernel){"probe", flags, {0, 0, 0}, 1, two_buffers, 1, version};
+    return (ocl2c_kernel){"probe", flags, {0, 0, 0}, 1, two_buffers, 1, version, NULL};
 }
 
 static inline ocl2c_status launch_on(const ocl2c_kernel *kernel, ocl2c_range range, void *data)

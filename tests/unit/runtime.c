@@ -156,7 +156,7 @@ static bool runs_fast_version(ocl2c_range range, size_t input, size_t input_byte
         {.run_group = mark_general},
     };
     int memory[8] = {0};
-    ocl2c_kernel kernel = {"probe", 0, {0, 0, 0}, 2, two_buffers, 2, versions};
+    ocl2c_kernel kernel = {"probe", 0, {0, 0, 0}, 2, two_buffers, 2, versions, NULL};
     ocl2c_argument arguments[] = {{memory, 16}, {memory + input, input_bytes}};
     ck_assert_int_eq(ocl2c_launch(&kernel, &range, arguments), OCL2C_SUCCESS);
     return memory[0];
@@ -228,7 +228,7 @@ static ocl2c_status launch_with_scratch(size_t local_bytes, size_t item_bytes)
         {.name = "second", .type = "int", .kind = OCL2C_PARAMETER_LOCAL},
     };
     ocl2c_version version = {fill_scratch, .local_bytes = 12, .gang_bytes = 24, .item_bytes = item_bytes};
-    ocl2c_kernel kernel = {"probe", OCL2C_KERNEL_SEES_GROUPS, {0, 0, 0}, 2, locals, 1, &version};
+    ocl2c_kernel kernel = {"probe", OCL2C_KERNEL_SEES_GROUPS, {0, 0, 0}, 2, locals, 1, &version, NULL};
     ocl2c_range range = {1, {6500}, {65}, .threads = 2};
     return ocl2c_launch(&kernel, &range, (ocl2c_argument[]){{NULL, 100}, {NULL, local_bytes}});
 }

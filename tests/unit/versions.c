@@ -25,13 +25,13 @@ static const struct {
     LaunchFacts launch;
     const char *versions;
 } cases[] = {
-    {plain, {0, 0}, "group "},
-    {demanding, {0, 0}, "small_buffers disjoint group any_range "},
-    {demanding, {IDS, 0}, "small_buffers disjoint group "},
-    {demanding, {IDS | DISJOINT, 0}, "small_buffers group "},
-    {demanding, {IDS, SMALL}, "disjoint group "},
-    {demanding, {IDS | DISJOINT | SMALL, 0}, "group "},
-    {demanding, {0, IDS | DISJOINT | SMALL}, "group "},
+    {plain, {.holds = 0, .fails = 0}, "group "},
+    {demanding, {.holds = 0, .fails = 0}, "small_buffers disjoint group any_range "},
+    {demanding, {.holds = IDS, .fails = 0}, "small_buffers disjoint group "},
+    {demanding, {.holds = IDS | DISJOINT, .fails = 0}, "small_buffers group "},
+    {demanding, {.holds = IDS, .fails = SMALL}, "disjoint group "},
+    {demanding, {.holds = IDS | DISJOINT | SMALL, .fails = 0}, "group "},
+    {demanding, {.holds = 0, .fails = IDS | DISJOINT | SMALL}, "group "},
 };
 
 START_TEST(only_open_questions_get_a_version)

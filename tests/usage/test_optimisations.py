@@ -56,6 +56,7 @@ GAINS = {
     "vectors": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"f32v s_3"),
     "rows": (MATRIX_PRODUCT, r"local_y \+= 4"),
     "bundle-accesses": ("vstore4(vload4(x, a).wzyx, x, c);", r"store_strided4"),
+    "packs": ("vstore4(vload4(x, a) * 3, x, c);", r"\A(?!.*strided).*f32v_store\("),
     "contiguity-tests": (CLAMPED, r"f32v_load\(&a"),
     "hoist-guards": ("if (x == 0 || x == n) return; c[x] = a[x];", r"OCL2C_LIKELY.*f32v_load\(&a"),
     "overlap-tails": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"local_x = last_gang"),

@@ -104,6 +104,13 @@ Bundle **find_bundles(Arena *arena, const Function *function, const Strides *str
 {
     Finder finder = {arena, function, analyse_memory(arena, function), strides,
                      NEW_ARRAY(arena, Bundle *, function->node_count)};
+    const PackPlace *packs = function->shuns_packs ? NULL : find_packs(arena, &finder.memory, strides);
+    FOR_EACH_NESTED (node, &function->body) {
+        if (packs && packs[node->id].length) {
+            finder.bundles[node->id] = NEW(arena, Bundle);
+            *finder.bundles[node->id] = (Bundle){1, {node}, node, 0, packs[node->id]};
+        }
+    }
     FOR_EACH_NESTED (node, &function->body)
         if (is_scattered(&finder, node))
             start_bundle(&finder, node);

@@ -2,7 +2,7 @@
 #ifndef OCL2C_ANALYSIS_BUNDLES_H
 #define OCL2C_ANALYSIS_BUNDLES_H
 
-#include "analysis/strides.h"
+#include "analysis/packs.h"
 
 enum { LONGEST_BUNDLE = 4 };
 
@@ -12,6 +12,7 @@ typedef struct Bundle {
     Node *members[LONGEST_BUNDLE]; /* by address */
     Node *leader;
     int leader_position; /* among the members */
+    PackPlace pack;      /* an access that has one is a bundle by itself */
 } Bundle;
 
 /* By node id: the bundle that an access belongs to, or NULL. Contiguous and uniform accesses are in none. */

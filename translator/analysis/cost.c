@@ -33,7 +33,9 @@ typedef struct Context {
 Reach reach_of(const Strides *strides, const Node *access)
 {
     Node *pointer = access->operands[0];
-    if (is_stack_address(root_of(pointer))) /* which storage.c will interleave */
+    if (is_stack_address(root_of(pointer)) && !root_of(pointer)->object->is_interleaved)
+        return offset_by_lane(strides, pointer)->op == OP_OFFSET ? REACH_SCATTERED : REACH_STRIDED;
+    if (is_stack_address(root_of(pointer)))
         return offset_by_lane(strides, pointer)->op == OP_OFFSET ? REACH_SCATTERED : REACH_CONTIGUOUS;
     Stride stride = stride_of(strides, pointer);
     if (stride.pattern == UNIFORM || has_step(stride, 0))
@@ -78,10 +80,10 @@ static void add_access(Estimator *estimator, const Node *access, Context context
 {
     Cost *cost = &estimator->cost;
     const Bundle *bundle = estimator->bundles[access->id];
-    Reach reach = reach_of(estimator->strides, access);
+    Reach reach = bundle && bundle->pack.length ? REACH_CONTIGUOUS : reach_of(estimator->strides, access);
     Stride stride = stride_of(estimator->strides, access->operands[0]);
     int bytes = scalar_bytes(accessed_type(access)), rows = estimator->function->row_dimension;
-    bool is_dense = reach == REACH_STRIDED && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
+    bool is_dense = reach == REACH_STRIDED && stride.pattern == LINEAR && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
     int together = !bundle ? 1 : bundle->length * bytes > 16 ? 16 / bytes : bundle->length;
     bool branches_by_lane = access->op == OP_STORE && reach == REACH_SCATTERED && context.in_loop;
     double masking = !context.is_masked ? 1 : branches_by_lane ? 4 : 1.5;

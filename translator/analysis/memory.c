@@ -246,6 +246,28 @@ bool accesses_argument(const Function *function, const Node *access, int64_t *of
     return *offset >= 0 && *offset + scalar_bytes(accessed_type(access)) <= bytes;
 }
 
+static bool has_whole_elements(const Function *function, const Object *object, const ObjectUse *use)
+{
+    enum { MOST_ELEMENTS = 1 << 16 };
+    int bytes = use->accesses.count ? scalar_bytes(accessed_type(use->accesses.items[0])) : 1;
+    for (int i = 0; i < use->accesses.count; i++) {
+        const Node *access = use->accesses.items[i];
+        Index address = address_index(function, access->operands[0]);
+        if (scalar_bytes(accessed_type(access)) != bytes || !address.is_valid || address.constant % bytes || grain_of(&address) % bytes)
+            return false;
+    }
+    return use->accesses.count && !use->escapes.count && object->type->bytes / bytes <= MOST_ELEMENTS;
+}
+
+void note_layouts(Arena *arena, const Function *function)
+{
+    const ObjectUse *uses = find_object_uses(arena, function);
+    for (int i = 0; i < function->objects.count; i++) {
+        Object *object = function->objects.items[i];
+        object->is_interleaved = has_whole_elements(function, object, &uses[i]);
+    }
+}
+
 bool is_small_memory(const Function *function, const Node *access)
 {
     return root_of(access->operands[0])->op == OP_ADDRESS || accessed_space(function, access) == SPACE_LOCAL;

@@ -59,6 +59,9 @@ typedef struct ObjectUse {
 /* By object id. */
 ObjectUse *find_object_uses(Arena *arena, const Function *function);
 
+/* Sets is_interleaved of each private object: all its accesses are whole elements of one size. */
+void note_layouts(Arena *arena, const Function *function);
+
 /* The rest follows from an access alone. */
 
 /* The private object that a value points into, as far as its root tells; else NULL. */

@@ -225,6 +225,16 @@ bool may_wrap_in_lanes(const Strides *strides, Node *pointer)
     return index.pattern == LINEAR && !index.is_exact;
 }
 
+/* Valid indices can't lie on both sides of a wrap: a buffer has no negative ones, and small memory no huge ones. */
+bool cannot_wrap(const Strides *strides, const Function *function, const Node *access, const Node *offset)
+{
+    const Node *base = offset->operands[0], *index = offset->operands[1];
+    if (scalar_bytes(index->type) != 4 || stride_of(strides, base).pattern != UNIFORM)
+        return false;
+    bool starts_buffer = function->is_kernel && base->op == OP_PARAMETER && offset == access->operands[0];
+    return stays_within_2_gib(function, access) || (starts_buffer && index->type == I32);
+}
+
 bool is_uniform_index(const Divergence *divergence, const Index *index)
 {
     for (int i = 0; i < index->count; i++)

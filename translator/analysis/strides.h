@@ -36,6 +36,8 @@ bool walks_row(const Function *function, const Node *access, const Node *counter
 Node *offset_by_lane(const Strides *strides, Node *pointer);
 /* Whether its lanes are in line only as long as a `uint` index does not wrap. */
 bool may_wrap_in_lanes(const Strides *strides, Node *pointer);
+/* Whether the 32-bit index of an OFFSET cannot wrap between lanes that all make the access. */
+bool cannot_wrap(const Strides *strides, const Function *function, const Node *access, const Node *offset);
 /* Whether all the terms are the same in every work-item. */
 bool is_uniform_index(const Divergence *divergence, const Index *index);
 /* Whether a value is a product of sizes of the range and of small positive constants. */

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/facts.h"
 #include "cli/outputs.h"
 #include "frontend/dialect.h"
 #include "passes/pipeline.h"
@@ -10,6 +11,8 @@
 typedef struct Settings {
     Options options;
     Request request;
+    FactOptions facts;
+    bool is_offered;
 } Settings;
 
 typedef enum OptionKind {
@@ -38,6 +41,11 @@ static const Option known_options[] = {
     {"--multi-target", NULL, OPTION_SWITCH, AT(options.multi_target),
      "choose among baseline x86-64, AVX2 and AVX-512 at run time"},
     {"--kernel", "NAME", OPTION_LIST, AT(options.kernels), "translate only this kernel; may be repeated"},
+    {"--local-size", "X,Y,Z", OPTION_TEXT, AT(facts.local_size), "translate for work-groups of this size alone"},
+    {"--global-size", "X,Y,Z", OPTION_TEXT, AT(facts.global_size), "likewise for a range; a size may be 'any'"},
+    {"--argument", "NAME=VALUE", OPTION_LIST, AT(facts.arguments), "likewise for a scalar, an image's format or a sampler"},
+    {"--assume", "FACT,...", OPTION_LIST, AT(facts.assumptions), "make one version: for disjoint, small-buffers, small-ids, few-groups"},
+    {"--register-bytes", "N", OPTION_TEXT, AT(facts.register_bytes), "tune for SIMD registers of 16, 32 or 64 bytes"},
     {"-D", "NAME[=VALUE]", OPTION_FOR_CLANG, 0, "define a macro"},
     {"-U", "NAME", OPTION_FOR_CLANG, 0, "undefine a macro"},
     {"-I", "FOLDER", OPTION_FOR_CLANG, 0, "search FOLDER for included files"},
@@ -62,6 +70,7 @@ static const Option known_options[] = {
     {"-Wno-*", NULL, OPTION_FOR_CLANG, 0, NULL},
     {"--reflect", NULL, OPTION_SWITCH, AT(options.reflects), NULL},
     {"--partial", NULL, OPTION_SWITCH, AT(options.is_partial), NULL},
+    {"--offered", NULL, OPTION_SWITCH, AT(is_offered), NULL},
     {"--expanded", NULL, OPTION_SWITCH, AT(options.is_expanded), NULL},
 };
 
@@ -257,13 +266,15 @@ void parse_options(Compilation *compilation, Request *request, int argc, char **
     }
     if (!settings.request.help && !settings.request.version)
         complete_settings(compilation, &settings.options, &settings.request);
+    settings.options.launch = parse_facts(compilation, &settings.facts);
+    settings.options.launch.is_offered = settings.is_offered;
     compilation->options = settings.options;
     *request = settings.request;
 }
 
 void print_options(FILE *out)
 {
-    enum { HELP_COLUMN = 23 };
+    enum { HELP_COLUMN = 25 };
     for (const Option *option = known_options; option < known_options + COUNT_OF(known_options); option++) {
         if (!option->help)
             continue;

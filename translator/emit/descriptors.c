@@ -4,6 +4,7 @@
 #include "emit/emit.h"
 #include "emit/host_types.h"
 #include "emit/text.h"
+#include "ir/constant.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -20,6 +21,7 @@ static const struct {
     {OCL2C_KERNEL_SEES_GROUPS, "OCL2C_KERNEL_SEES_GROUPS"}, {OCL2C_KERNEL_NON_UNIFORM, "OCL2C_KERNEL_NON_UNIFORM"},
     {OCL2C_KERNEL_PRINTS, "OCL2C_KERNEL_PRINTS"},           {OCL2C_KERNEL_CHECKED, "OCL2C_KERNEL_CHECKED"},
     {OCL2C_KERNEL_FLUSHES, "OCL2C_KERNEL_FLUSHES"},         {OCL2C_KERNEL_WAITS, "OCL2C_KERNEL_WAITS"},
+    {OCL2C_KERNEL_HAS_FACTS, "OCL2C_KERNEL_HAS_FACTS"},
 };
 
 static const char *opencl_spelling(Arena *arena, const Type *type)
@@ -67,9 +69,41 @@ static void write_parameter(Arena *arena, const KernelParameter *parameter, FILE
     fprintf(out, ", %d, %d},\n", !is_memory || parameter->is_read, is_memory && parameter->is_written);
 }
 
+static bool has_facts(const Function *kernel)
+{
+    const KernelFacts *facts = &kernel->facts;
+    return facts->assumptions || facts->arguments.count || facts->local_size[0] || facts->global_size[0] ||
+           facts->global_size[1] || facts->global_size[2];
+}
+
+static void write_sizes(const char *field, const uint64_t size[3], FILE *out)
+{
+    if (size[0] || size[1] || size[2])
+        fprintf(out, "    .%s = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 "},\n", field, size[0], size[1], size[2]);
+}
+
+static void write_facts(Arena *arena, const Function *kernel, FILE *out)
+{
+    const KernelFacts *facts = &kernel->facts;
+    fprintf(out, "\nstatic const ocl2c_facts ocl2c_facts_%s = {\n    .assumptions = %s,\n", kernel->name,
+            assumptions_text(arena, facts->assumptions));
+    write_sizes("local_size", facts->local_size, out);
+    write_sizes("global_size", facts->global_size, out);
+    if (facts->arguments.count)
+        fprintf(out, "    .argument_count = %d,\n    .arguments = (const ocl2c_argument_fact[]){\n", facts->arguments.count);
+    for (int i = 0; i < facts->arguments.count; i++) {
+        ArgumentFact fact = facts->arguments.items[i];
+        Scalar type = kernel->signature.items[fact.index].type->scalar;
+        fprintf(out, "        {%d, %#" PRIx64 ", ", fact.index, wrap_bits(integer_of(scalar_bytes(type), false), fact.bits));
+        write_quoted(out, fact.option);
+        fputs(i + 1 < facts->arguments.count ? "},\n" : "},\n    },\n", out);
+    }
+    fputs("};\n", out);
+}
+
 static void write_flags(const Module *module, const Function *kernel, FILE *out)
 {
-    unsigned flags = kernel_flags(kernel) | (module->allows_non_uniform_groups ? OCL2C_KERNEL_NON_UNIFORM : 0) |
+    unsigned flags = kernel_flags(kernel) | (kernel->has_whole_groups ? 0 : OCL2C_KERNEL_NON_UNIFORM) | (has_facts(kernel) ? OCL2C_KERNEL_HAS_FACTS : 0) |
                      (module->compilation->options.checked ? OCL2C_KERNEL_CHECKED : 0) |
                      (module->flushes_subnormals ? OCL2C_KERNEL_FLUSHES : 0) | (kernel->waits ? OCL2C_KERNEL_WAITS : 0);
     const char *before = "    .flags = ";
@@ -91,13 +125,15 @@ static void write_descriptor(const Module *module, const Function *kernel, FILE 
             write_parameter(&module->compilation->arena, &kernel->signature.items[i], out);
         fputs("};\n", out);
     }
+    if (has_facts(kernel))
+        write_facts(&module->compilation->arena, kernel, out);
     fprintf(out, "\nstatic const ocl2c_kernel ocl2c_kernel_%s = {\n    .name = ", name);
     write_quoted(out, name);
     fputs(",\n", out);
     write_flags(module, kernel, out);
-    const uint64_t *size = kernel->required_size;
-    if (size[0])
-        fprintf(out, "    .required_size = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 "},\n", size[0], size[1], size[2]);
+    write_sizes("required_size", kernel->required_size, out);
+    if (has_facts(kernel))
+        fprintf(out, "    .facts = &ocl2c_facts_%s,\n", name);
     if (kernel->signature.count)
         fprintf(out, "    .parameter_count = %d,\n    .parameters = ocl2c_parameters_%s,\n", kernel->signature.count,
                 name);

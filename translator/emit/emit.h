@@ -17,4 +17,7 @@ const char *number_lines(Compilation *compilation, const char *source);
 /* OCL2C_KERNEL_SEES_GROUPS and OCL2C_KERNEL_PRINTS, where they hold. */
 unsigned kernel_flags(const Function *kernel);
 
+/* OCL2C_ASSUMES_ flags, as C. */
+const char *assumptions_text(Arena *arena, unsigned assumptions);
+
 #endif

@@ -92,8 +92,8 @@ static void write_kernel_start(Writer *writer, const char *name, bool is_fallbac
     const Function *function = writer->function;
     bool uses_group = false, uses_arguments = false;
     write_line(writer, "%s void %s(const ocl2c_group *group, const ocl2c_argument *arguments)",
-               is_fallback                   ? "OCL2C_COLD"
-               : function->has_inner_vectors ? "OCL2C_FUNCTION OCL2C_VECTORISE_LOOPS"
+               function->has_inner_vectors ? "OCL2C_FUNCTION OCL2C_VECTORISE_LOOPS"
+               : is_fallback                   ? "OCL2C_COLD"
                                              : "OCL2C_FUNCTION",
                name);
     write_line(writer, "{");
@@ -183,7 +183,7 @@ static void write_function(Writer *writer, const Function *function, const char 
     writer->written_comments = (Table){0};
     write_comment_at(writer, function->location);
     if (is_fallback)
-        write_line(writer, "/* The same kernel, for ranges whose ids are too large for the version above. */");
+        write_line(writer, "/* The same kernel, one work-item at a time, for launches that suit no version above. */");
     if (function->is_kernel)
         write_kernel_start(writer, name, is_fallback);
     else
@@ -198,19 +198,17 @@ static void write_function(Writer *writer, const Function *function, const char 
     fprintf(writer->out, "}\n%s\n", writer->module->compilation->options.line_directives ? back_to_c : "");
 }
 
-static const char *assumptions_text(Writer *writer, unsigned assumptions)
+const char *assumptions_text(Arena *arena, unsigned assumptions)
 {
+#define FLAG(flag, option) {OCL2C_ASSUMES_##flag, #flag},
     static const struct {
         unsigned flag;
         const char *name;
-    } flags[] = {{OCL2C_ASSUMES_SMALL_IDS, "SMALL_IDS"},
-                 {OCL2C_ASSUMES_FEW_GROUPS, "FEW_GROUPS"},
-                 {OCL2C_ASSUMES_DISJOINT, "DISJOINT"},
-                 {OCL2C_ASSUMES_SMALL_BUFFERS, "SMALL_BUFFERS"}};
+    } flags[] = {ASSUMPTIONS(FLAG)};
     const char *text = NULL;
     for (int i = 0; i < COUNT_OF(flags); i++)
         if (assumptions & flags[i].flag)
-            text = format(writer, "%s%sOCL2C_ASSUMES_%s", text ? text : "", text ? " | " : "", flags[i].name);
+            text = arena_format(arena, "%s%sOCL2C_ASSUMES_%s", text ? text : "", text ? " | " : "", flags[i].name);
     return text ? text : "0";
 }
 
@@ -221,15 +219,16 @@ static const char *version_row(Writer *writer, const Function *version, const Ta
     if (widest.width.lane_bytes)
         gang[version->lane_dimension] =
             format(writer, "%s * %d", named_width(writer, widest.width)->lanes, widest.vectors);
+    const char *fewest = version->fewest_items > 1 ? format(writer, ",\n     .fewest[%d] = %" PRId64, version->lane_dimension, version->fewest_items) : "";
     if (widest.rows > 1)
         gang[version->row_dimension] = format(writer, "%d", widest.rows);
     return format(writer,
                   "    {.run_group = %s,\n     .assumptions = %s,\n     .cpu = %s,\n"
                   "     .local_bytes = %" PRId64 ", .gang_bytes = %" PRId64 ", .item_bytes = %" PRId64 ",\n"
-                  "     .gang = {%s, %s, %s}, .tile = {%" PRId64 ", %" PRId64 ", %" PRId64 "}, .cost = %" PRId64 "},\n",
-                  named_function(writer, version)->name, assumptions_text(writer, version->assumptions), target->cpu,
+                  "     .gang = {%s, %s, %s}, .tile = {%" PRId64 ", %" PRId64 ", %" PRId64 "}, .cost = %" PRId64 "%s},\n",
+                  named_function(writer, version)->name, assumptions_text(writer->arena, version->assumptions), target->cpu,
                   version->local_bytes, version->gang_bytes, version->item_bytes, gang[0], gang[1], gang[2],
-                  version->tile[0], version->tile[1], version->tile[2], version->cost);
+                  version->tile[0], version->tile[1], version->tile[2], version->cost, fewest);
 }
 
 static void write_lines(FILE *out, const Lines *lines)

@@ -13,6 +13,14 @@ void replace_node(Node *node, Node *value)
     remove_node(node);
 }
 
+void replace_uses(Function *function, const Node *parameter, Node *value)
+{
+    FOR_EACH_NESTED (node, &function->body)
+        for (int i = 0; i < node->operand_count; i++)
+            if (node->operands[i] == parameter)
+                node->operands[i] = value;
+}
+
 void resolve_operands(Node *node)
 {
     for (int i = 0; i < node->operand_count; i++)
@@ -124,6 +132,9 @@ Function *copy_function(Module *module, Function *source)
     Function *function = NEW(arena, Function);
     *function = (Function){.name = source->name, .location = source->location, .is_kernel = source->is_kernel};
     function->signature = source->signature;
+    function->is_library = source->is_library;
+    function->facts = source->facts;
+    function->has_whole_groups = source->has_whole_groups;
     function->phase = source->phase;
     function->waits = source->waits;
     function->sees_groups = source->sees_groups;

@@ -8,6 +8,8 @@
 void inherit_name(Node *value, const char *name);
 /* Removes `node`. Its users see `value` once their operands are resolved. */
 void replace_node(Node *node, Node *value);
+/* For a parameter, which stays. */
+void replace_uses(Function *function, const Node *parameter, Node *value);
 void resolve_operands(Node *node);
 void resolve_function(Function *function);
 

@@ -156,6 +156,7 @@ struct Object {
     unsigned char *initial; /* type->bytes of them; NULL for zeros, and for private and local objects */
     LIST(Relocation) relocations;
     bool is_string;
+    bool is_interleaved; /* of a private one: its copies may lie element by element; set by note_layouts() */
     const Object *origin; /* of a local object that inlining copied: all its copies in a function are one */
     Storage storage;
     int64_t offset; /* in scratch memory; for STORAGE_ITEM, per work-item */
@@ -174,6 +175,7 @@ struct Node {
     union {
         uint64_t bits;      /* CONSTANT: an integer extended by its sign, or a float's own bits */
         int64_t scale;      /* OFFSET */
+        uint64_t format;    /* PARAMETER: an image's OCL2C_FORMAT_BITS, if they are known */
         Variable *variable; /* GET, SET */
         Object *object;     /* ADDRESS */
         Function *callee;   /* CALL */
@@ -212,6 +214,19 @@ typedef struct KernelParameter {
     bool is_read, is_written; /* of a buffer or image; found by a pass */
 } KernelParameter;
 
+typedef struct ArgumentFact {
+    int index;
+    uint64_t bits; /* as those of a CONSTANT, or a `format` */
+    const char *option;
+} ArgumentFact;
+
+/* What the options say of a kernel's launches, which the runtime then checks. A size of zero is open. */
+typedef struct KernelFacts {
+    unsigned assumptions;
+    uint64_t local_size[3], global_size[3];
+    LIST(ArgumentFact) arguments;
+} KernelFacts;
+
 /* Parameters and the result are scalars: a vector is passed as its components, a struct by the address of a copy, and
  * either is returned through a pointer. A kernel is never called, and has one PARAMETER per KernelParameter: the value
  * of a scalar, sampler, pointer or image, and the address of the caller's read-only vector or struct. */
@@ -228,7 +243,9 @@ struct Function {
     bool is_library; /* a built-in: it ends, and reads only valid memory, whatever numbers it is given */
     bool is_kernel;
     LIST(KernelParameter) signature;
-    uint64_t required_size[3];
+    uint64_t required_size[3]; /* by its source or its facts */
+    KernelFacts facts;
+    bool has_whole_groups; /* the local size divides the global size */
     const char *attributes;    /* of a kernel, as declared */
     bool is_pure;              /* its result depends on its parameters alone, and it has no effect */
     bool needs_mask;           /* pure, but not safe for the values of inactive lanes */
@@ -242,9 +259,11 @@ struct Function {
     bool is_fallback; /* for ranges so large that hardly any launch needs it */
     Dimensions swept; /* by its regions; work-items that differ only along others do exactly the same */
     bool sees_groups;
+    bool shuns_packs; /* they are disabled */
     bool has_inner_vectors; /* the C compiler should try to vectorise its loops */
     int lane_dimension, row_dimension;
     int64_t local_bytes, gang_bytes, item_bytes, cost, tile[3];
+    int64_t fewest_items; /* along the lanes, to repay them; zero if no other version could run instead */
     Gang widest_gang;
 };
 
@@ -262,6 +281,7 @@ typedef struct Module {
     LIST(Object *) objects;     /* indexed by id */
     Table comments;             /* Comments, by the file of a Location */
     Span pieces;                /* under --reflect: the preprocessed source */
+    Table copies; /* of functions, for the formats of their images */
     bool allows_non_uniform_groups;
     bool flushes_subnormals;
 } Module;

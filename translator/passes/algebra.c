@@ -56,6 +56,13 @@ static bool is_opposite(const Node *value, const Node *comparison)
            value->operands[1] == comparison->operands[1];
 }
 
+/* C compares shorts and chars as ints, which keeps their order. */
+static Node *before_promotion(Node *value, Scalar type)
+{
+    bool is_promoted = value->op == OP_CONVERT && value->type == I32 && value->operands[0]->type == type && is_integer(type) && scalar_bytes(type) < 4;
+    return is_promoted ? value->operands[0] : value;
+}
+
 static Node *rewrite_select(Builder *builder, const Node *node)
 {
     Node *condition = node->operands[0], *yes = node->operands[1], *no = node->operands[2];
@@ -90,7 +97,7 @@ static Node *rewrite_select(Builder *builder, const Node *node)
     }
     if (!has_trait(condition, COMPARES) || condition->op == OP_EQ || condition->op == OP_NE)
         return NULL;
-    Node *left = condition->operands[0], *right = condition->operands[1];
+    Node *left = before_promotion(condition->operands[0], node->type), *right = before_promotion(condition->operands[1], node->type);
     bool is_less = condition->op == OP_LT || condition->op == OP_LE;
     bool is_strict = condition->op == OP_LT || condition->op == OP_GT;
     if (((yes != left || no != right) && (yes != right || no != left)) || (is_float(node->type) && !is_strict))
@@ -218,18 +225,27 @@ static const Node *query_under(const Node *node, Query query)
     return node->op == OP_QUERY && node->query == query ? node : NULL;
 }
 
+static bool is_group_size(const Function *function, const Node *product, const Node *factor, int dimension)
+{
+    const Node *size = query_under(factor, QUERY_ENQUEUED_SIZE);
+    uint64_t known = function->required_size[dimension];
+    if (product->op == OP_SHL)
+        return factor == product->operands[1] && is_literal(factor) && factor->bits < 31 && UINT64_C(1) << factor->bits == known;
+    return size ? size->index == dimension : known && is_constant(factor, (int64_t)known);
+}
+
 /* CUDA's `group * size + local` is a global id, and a kernel that knows no more of its group can have any shape. */
 static Node *rewrite_global_index(Builder *builder, const Node *node)
 {
     for (int order = 0; order < 4; order++) {
         const Node *product = node->operands[order & 1];
         const Node *local = query_under(node->operands[!(order & 1)], QUERY_LOCAL_ID);
-        if (!local || product->op != OP_MUL)
+        if (!local || (product->op != OP_MUL && product->op != OP_SHL))
             continue;
         const Node *group = query_under(product->operands[order >> 1], QUERY_GROUP_ID);
-        const Node *size = query_under(product->operands[!(order >> 1)], QUERY_ENQUEUED_SIZE);
         bool is_truncated = scalar_bytes(node->type) == 8 && group && group != product->operands[order >> 1];
-        if (group && size && !is_truncated && group->index == local->index && size->index == local->index)
+        if (group && !is_truncated && group->index == local->index &&
+            is_group_size(builder->function, product, product->operands[!(order >> 1)], local->index))
             return build_convert(builder, node->type, build_query(builder, QUERY_GLOBAL_INDEX, local->index));
     }
     return NULL;

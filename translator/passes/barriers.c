@@ -38,7 +38,7 @@ bool open_region(Work *work)
     Builder builder = builder_at_end(work->arena, function, &function->body);
     builder.before = first;
     for (int d = 0; d < 3; d++) {
-        bool is_fixed = function->sees_groups && function->required_size[d] && !work->module->allows_non_uniform_groups;
+        bool is_fixed = function->sees_groups && function->required_size[d] && function->has_whole_groups;
         box[d] = build_integer(&builder, I64, 0);
         box[3 + d] = !(function->swept >> d & 1) ? build_integer(&builder, I64, 1)
                      : is_fixed                  ? build_bits(&builder, I64, function->required_size[d])

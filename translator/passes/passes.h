@@ -15,6 +15,7 @@ typedef struct Work {
     Arena *scratch; /* freed after the pass */
     Function *function;
     bool is_scalar;    /* this version runs one work-item at a time */
+    bool has_fallback; /* a later version runs one at a time */
     bool is_explained; /* remarks are about this version */
     bool is_trial;     /* the function is a copy that will be thrown away */
 } Work;
@@ -31,7 +32,8 @@ bool unroll_loops(Work *work);
 bool split_variables(Work *work);
 bool share_tables(Work *work);
 bool roll_initialisers(Work *work);
-bool settle_queries(Work *work);
+bool settle_formats(Work *work);
+bool settle_facts(Work *work);
 bool find_effects(Work *work);
 bool find_waits(Work *work);
 
@@ -55,6 +57,9 @@ bool place_objects(Work *work);
 bool vectorise_regions(Work *work);
 bool make_local_atomics_plain(Work *work);
 bool sink_values(Work *work);
+
+/* Whether a kernel could tell if the runtime cut its range into other groups. */
+bool sees_groups(const Function *kernel);
 
 /* What two of the passes would gain, given what is known of memory. */
 int count_promotions(const Work *work, const Memory *memory);

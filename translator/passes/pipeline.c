@@ -3,6 +3,7 @@
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "passes/check.h"
+#include "passes/facts.h"
 #include "passes/phases.h"
 #include "passes/versions.h"
 
@@ -37,11 +38,16 @@ static const Pass clean_up_passes[] = {
     {"flatten", flatten_branches, OPTIONAL, 0},
 };
 
-/* For every function, callees first. */
-static const Pass function_passes[] = {
+/* For every function that a kernel reaches: first these, callers first, */
+static const Pass caller_passes[] = {
     {"whole-words", note_whole_words, 0, 0},
+    {"formats", settle_formats, 0, 0},
+};
+
+/* then these, callees first. */
+static const Pass function_passes[] = {
     {"inline", inline_calls, 0, PHASE_INLINED},
-    {"queries", settle_queries, KERNELS_ONLY, 0},
+    {"queries", settle_facts, KERNELS_ONLY, 0},
     {"unroll", unroll_loops, OPTIONAL | REPEATS, 0},
     {"tables", share_tables, OPTIONAL, 0},
     {"initialisers", roll_initialisers, OPTIONAL | KERNELS_ONLY, 0},
@@ -83,7 +89,7 @@ static const Pass version_passes[] = {
 /* Choices that the planner, the scheduler and the vectoriser make. */
 static const char *const choices[] = {"small-buffers", "lane-choice",     "scalar-choice",    "vectors",
                                       "rows",          "bundle-accesses", "contiguity-tests", "hoist-guards",
-                                      "overlap-tails", "joint-atomics"};
+                                      "overlap-tails", "joint-atomics", "packs"};
 
 static const struct {
     const char *released, *current;
@@ -107,6 +113,9 @@ static const Pass *pass_at(int index)
     if (index < COUNT_OF(clean_up_passes))
         return &clean_up_passes[index];
     index -= COUNT_OF(clean_up_passes);
+    if (index < COUNT_OF(caller_passes))
+        return &caller_passes[index];
+    index -= COUNT_OF(caller_passes);
     if (index < COUNT_OF(function_passes))
         return &function_passes[index];
     index -= COUNT_OF(function_passes);
@@ -190,23 +199,6 @@ static void run_passes(Work *work, const Pass *passes, int count)
     }
 }
 
-/* A work-item may wait for one in an earlier group, so the groups must be those that the caller had in mind. */
-static bool sees_groups(const Function *kernel)
-{
-    if (kernel->waits)
-        return true;
-    FOR_EACH_NESTED (node, &kernel->body) {
-        bool asks = node->op == OP_QUERY && node->query >= QUERY_LOCAL_ID && node->query <= QUERY_GROUP_COUNT;
-        if (asks || node->op == OP_BARRIER || (node->op == OP_ADDRESS && node->object->space == SPACE_LOCAL))
-            return true;
-    }
-    for (int i = 0; i < kernel->signature.count; i++)
-        if (kernel->signature.items[i].type->kind == TYPE_POINTER &&
-            kernel->signature.items[i].type->space == SPACE_LOCAL)
-            return true;
-    return false;
-}
-
 static Work start_version(const Work *work, Version version)
 {
     Work own = *work;
@@ -214,6 +206,7 @@ static Work start_version(const Work *work, Version version)
     own.function->version_name = version.name;
     own.function->assumptions = version.assumptions;
     own.function->is_fallback = version.is_fallback;
+    own.function->shuns_packs = !is_enabled(work->compilation, "packs") || !is_enabled(work->compilation, "bundle-accesses");
     own.is_scalar = version.is_scalar;
     clean_up(&own); /* with the ranges that it now assumes */
     run_passes(&own, opening_passes, COUNT_OF(opening_passes));
@@ -232,12 +225,50 @@ static void compile_versions(const Work *work)
     Function *kernel = work->function;
     kernel->sees_groups = sees_groups(kernel);
     Plan plan = plan_versions(work, work->compilation->options.launch);
+    kernel->facts.assumptions = plan.versions[plan.count - 1].assumptions;
+    explain_facts(work->compilation, kernel);
     for (int i = 0; i < plan.count; i++) {
         Work version = start_version(work, plan.versions[i]);
+        version.has_fallback = !version.is_scalar && plan.versions[plan.count - 1].is_scalar;
         version.is_explained = i == 0 && work->compilation->options.explain;
         run_passes(&version, version_passes, COUNT_OF(version_passes));
         APPEND(work->arena, kernel->versions, version.function);
     }
+}
+
+static Work work_on(Module *module, Function *function)
+{
+    Compilation *compilation = module->compilation;
+    return (Work){.module = module, .compilation = compilation, .arena = &compilation->arena, .function = function};
+}
+
+/* Lists the functions that `function` reaches and then itself, unless they are listed already. */
+static void visit_callers_first(Module *module, Function *function, Table *visited)
+{
+    Arena *arena = &module->compilation->arena;
+    char key[32];
+    snprintf(key, sizeof key, "%p", (void *)function);
+    if (table_get(visited, key))
+        return;
+    table_put(arena, visited, arena_format(arena, "%s", key), function);
+    Work work = work_on(module, function);
+    run_passes(&work, caller_passes, COUNT_OF(caller_passes));
+    FOR_EACH_NESTED (node, &function->body)
+        if (node->op == OP_CALL)
+            visit_callers_first(module, node->callee, visited);
+    APPEND(arena, module->functions, function);
+}
+
+static void list_reached_functions(Module *module)
+{
+    Function **functions = module->functions.items;
+    int count = module->functions.count;
+    Table visited = {0};
+    module->functions.items = NULL;
+    module->functions.count = module->functions.capacity = 0;
+    for (int i = 0; i < count; i++)
+        if (functions[i]->is_kernel)
+            visit_callers_first(module, functions[i], &visited);
 }
 
 void run_pipeline(Module *module)
@@ -253,11 +284,10 @@ void run_pipeline(Module *module)
                 names = arena_format(&compilation->arena, "%s, %s", names, pass_at(i)->name);
         fail(compilation, (Location){0}, "--dump-after takes one of %s; not '%s'", names, wanted);
     }
+    distribute_facts(module);
+    list_reached_functions(module);
     for (int i = 0; i < module->functions.count; i++) {
-        Work work = {.module = module,
-                     .compilation = compilation,
-                     .arena = &compilation->arena,
-                     .function = module->functions.items[i]};
+        Work work = work_on(module, module->functions.items[i]);
         run_passes(&work, function_passes, COUNT_OF(function_passes));
         if (work.function->is_kernel)
             compile_versions(&work);

@@ -9,7 +9,8 @@
 #include "passes/passes.h"
 
 enum {
-    REGISTER_BYTES = 32,
+    USUAL_REGISTER_BYTES = 32,
+    USUAL_THREADS = 4,
     TRIVIAL_WORK = 24,  /* instructions; the tail of such a region is quicker without masks */
     LIGHT_WORK = 60,    /* likewise; such a region has no latency for a second vector to hide */
     HUGE_REGION = 1500, /* nodes; a second copy would cost the C compiler more than masks cost the kernel */
@@ -32,14 +33,38 @@ static int lane_bytes_of(const Cost *cost)
     return 4;
 }
 
-static double cost_in_lanes(const Cost *cost)
+/* How many work-items a thread finds in a row along a dimension; zero if that is open. */
+static int64_t extent_along(const Function *function, int dimension)
 {
-    return cost->per_vector * lane_bytes_of(cost) / REGISTER_BYTES + cost->per_lane;
+    const uint64_t *global = function->facts.global_size;
+    if (function->sees_groups)
+        return (int64_t)(function->required_size[dimension] ? function->required_size[dimension] : global[dimension]);
+    uint64_t others = 1;
+    for (int d = 0; d < 3; d++)
+        if (d != dimension && function->swept >> d & 1)
+            others *= global[d] && global[d] < USUAL_THREADS ? global[d] : USUAL_THREADS;
+    uint64_t sharers = others < USUAL_THREADS ? USUAL_THREADS / others : 1;
+    return (int64_t)((global[dimension] + sharers - 1) / sharers);
+}
+
+static int register_bytes(const Work *work)
+{
+    int bytes = work->compilation->options.launch.register_bytes;
+    return bytes ? bytes : USUAL_REGISTER_BYTES;
+}
+
+/* For one work-item. A CPU starts fewer operations of 64 bytes at a time than of 32. */
+static double cost_in_lanes(const Work *work, const Cost *cost, int dimension)
+{
+    double lanes = (register_bytes(work) == 64 ? 48.0 : register_bytes(work)) / lane_bytes_of(cost);
+    double extent = (double)extent_along(work->function, dimension);
+    return cost->per_vector / (extent > 0 && extent < lanes ? extent : lanes) + cost->per_lane;
 }
 
 bool choose_lanes(Work *work)
 {
     Function *function = work->function;
+    note_layouts(work->scratch, function);
     Divergence divergence = find_divergence(work->scratch, function);
     Dimensions used = 0;
     FOR_EACH_NESTED (node, &function->body)
@@ -57,7 +82,8 @@ bool choose_lanes(Work *work)
         Strides strides = find_strides(work->scratch, function, divergence, d);
         Cost cost = estimate_cost(function, &strides, find_bundles(work->scratch, function, &strides), &function->body);
         /* Ranges and groups tend to be longest in their first dimension. */
-        double price = (cost_in_lanes(&cost) + cost.far_accesses) * (least == 0 ? 1 : 1.3) + 1e-9;
+        bool is_open = !extent_along(function, d);
+        double price = (cost_in_lanes(work, &cost, d) + cost.far_accesses) * (least == 0 ? 1 : is_open ? 1.3 : 1.1) + 1e-9;
         if (least == 0 || price < least) {
             least = price;
             function->lane_dimension = d;
@@ -86,10 +112,11 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
         return arena_format(work->arena, "since line %d may wait for another work-item", wait->location.line);
     if (private_bytes(work->function) > MOST_PRIVATE_BYTES)
         return "since its private arrays are large";
-    if (is_constant(end, 1) || (end->op == OP_MIN && is_constant(end->operands[1], 1)))
+    if (is_constant(end, 1) || (end->op == OP_MIN && is_constant(end->operands[1], 1)) ||
+        extent_along(work->function, work->function->lane_dimension) == 1)
         return "since only one has work to do";
     double least_gain = cost->shuffled_accesses > MANY_SHUFFLED_ACCESSES ? 1.3 : 1; /* to repay the C compiler's time */
-    if (cost_in_lanes(cost) * least_gain > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
+    if (cost_in_lanes(work, cost, work->function->lane_dimension) * least_gain > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
         return cost->has_inner_vectors ? "with vectors along its own rows, where the C compiler finds them"
                                        : "which costs less than gathering the memory that each one reads or writes";
     return NULL;
@@ -99,6 +126,11 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
 static bool has_any_length(const Function *function)
 {
     return !function->sees_groups && function->row_dimension < 0;
+}
+
+static bool seems_narrow(const Function *function)
+{
+    return function->sees_groups && function->row_dimension >= 0 && !extent_along(function, function->lane_dimension);
 }
 
 /* Independent vectors hide each other's latency and share uniform work, until registers run out. */
@@ -113,8 +145,7 @@ static int vectors_for(const Work *work, const Cost *cost)
     else if (cost->scalar > LIGHT_WORK)
         vectors = 2;
     /* Lanes wait for the slowest, and 2-D groups are seldom wider than 16. */
-    if (vectors > 2 && (cost->has_divergent_loop || cost->has_private_array ||
-                        (work->function->sees_groups && work->function->row_dimension >= 0)))
+    if (vectors > 2 && (cost->has_divergent_loop || cost->has_private_array || seems_narrow(work->function)))
         vectors = 2;
     /* With a stream of memory for each lane, more lanes would crowd the cache. */
     if (cost->walks_rows || (cost->has_private_array && private_bytes(work->function) > SMALL_PRIVATE_BYTES))
@@ -126,11 +157,27 @@ static int vectors_for(const Work *work, const Cost *cost)
     return is_enabled(work->compilation, "vectors") ? vectors : 1;
 }
 
+/* No more lanes or vectors than a known row fills, and as many as divide it. */
+static void fit_to_row(const Work *work, Gang *gang)
+{
+    int64_t extent = extent_along(work->function, work->function->lane_dimension);
+    if (!extent)
+        return;
+    while (gang->width.most_lanes / 2 >= extent && gang->width.most_lanes * gang->width.lane_bytes > 16)
+        gang->width.most_lanes /= 2;
+    int lanes = register_bytes(work) / gang->width.lane_bytes;
+    int64_t vectors = extent / (lanes < gang->width.most_lanes ? lanes : gang->width.most_lanes);
+    if (gang->width.most_lanes * gang->width.lane_bytes >= 64) /* which is no limit, and needs no name of its own */
+        gang->width.most_lanes = 64;
+    while (gang->vectors > 1 && (gang->vectors > vectors || (vectors < 16 && vectors % gang->vectors)))
+        gang->vectors--;
+    gang->is_always_masked |= vectors == 0;
+}
+
 static Gang gang_for(const Work *work, const Cost *cost)
 {
     const Function *function = work->function;
-    bool is_narrow = function->sees_groups && function->row_dimension >= 0;
-    Gang gang = {.width = {(uint8_t)lane_bytes_of(cost), is_narrow ? 8 : 64},
+    Gang gang = {.width = {(uint8_t)lane_bytes_of(cost), seems_narrow(function) ? 8 : 64},
                  .vectors = (uint8_t)vectors_for(work, cost),
                  .rows = 1};
     /* A shuffled access under a mask goes lane by lane, and takes the C compiler as long as the whole gang's. */
@@ -144,6 +191,10 @@ static Gang gang_for(const Work *work, const Cost *cost)
         gang.rows = cost->carried <= 1 ? 4 : 2;
         gang.vectors = gang.vectors > 2 ? 2 : gang.vectors;
     }
+    fit_to_row(work, &gang);
+    int64_t height = gang.rows > 1 ? extent_along(function, function->row_dimension) : 0;
+    while (gang.rows > 1 && ((height && gang.rows > height) || gang.is_always_masked))
+        gang.rows /= 2;
     return gang;
 }
 
@@ -160,7 +211,11 @@ static void explain_lanes(const Work *work, const Strides *strides, Bundle *cons
         const char *place = name ? arena_format(work->arena, "'%s'", name) : "memory";
         bool is_varying = stride_of(strides, node).pattern != UNIFORM;
         Reach reach = root ? reach_of(strides, node) : REACH_UNIFORM;
-        if (reach == REACH_SCATTERED)
+        if (root && bundles[node->id] && bundles[node->id]->pack.length)
+            remark(work->compilation, node->location, "each work-item's elements of %s stay side by side in the lanes", place);
+        else if (reach == REACH_STRIDED && is_stack_address(root))
+            remark(work->compilation, node->location, "%s is accessed as several types, or through a pointer, so each work-item's copy lies apart", place);
+        else if (reach == REACH_SCATTERED)
             remark(work->compilation, node->location,
                    "the index into %s differs freely between work-items, so it is %s", place,
                    node->op == OP_LOAD ? "gathered" : "scattered");
@@ -180,9 +235,18 @@ static void explain_lanes(const Work *work, const Strides *strides, Bundle *cons
     }
 }
 
+/* Below this many work-items in a row, one at a time costs less than lanes that are mostly empty. */
+static int64_t break_even(const Cost *cost)
+{
+    enum { MOST = 8 };
+    double gain = cost->scalar - cost->per_lane;
+    return cost->per_vector >= MOST * gain ? MOST : (int64_t)(cost->per_vector / gain) + 1;
+}
+
 bool schedule_regions(Work *work)
 {
     Function *function = work->function;
+    note_layouts(work->scratch, function);
     Strides strides = find_lane_strides(work->scratch, function);
     Bundle **bundles = find_bundles(work->scratch, function, &strides);
     Cost whole = estimate_cost(function, &strides, bundles, &function->body);
@@ -194,7 +258,7 @@ bool schedule_regions(Work *work)
         Cost cost = estimate_cost(function, &strides, bundles, region->body);
         const char *reason = reason_for_scalar(work, region, &cost);
         region->gang = reason ? (Gang){.vectors = 1, .rows = 1} : gang_for(work, &cost);
-        function->has_inner_vectors |= reason && cost.has_loop && !work->is_scalar;
+        function->has_inner_vectors |= reason && cost.has_loop && (!work->is_scalar || (function->is_fallback && whole.has_open_loop));
         Gang *widest = &function->widest_gang;
         if (!reason && region->gang.vectors * region->gang.rows >= widest->vectors * widest->rows)
             *widest = region->gang;
@@ -204,5 +268,7 @@ bool schedule_regions(Work *work)
         else if (work->is_explained)
             explain_lanes(work, &strides, bundles, region);
     }
+    if (work->has_fallback && whole.has_loop && function->widest_gang.width.lane_bytes && is_enabled(work->compilation, "scalar-choice"))
+        function->fewest_items = break_even(&whole);
     return false;
 }

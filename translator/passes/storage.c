@@ -9,12 +9,11 @@
 
 #include <ocl2c/kernel.h>
 
-enum { STACK_BYTES = 1 << 15, MOST_INTERLEAVED_ELEMENTS = 1 << 16 };
+enum { STACK_BYTES = 1 << 15 };
 
 typedef struct Usage {
     const Node *region;
     bool crosses_regions, is_vectorised, escapes;
-    int element_bytes; /* if all accesses are whole elements of one size; else -1 */
 } Usage;
 
 static void note_user(Usage *usage, const Node *user)
@@ -25,26 +24,14 @@ static void note_user(Usage *usage, const Node *user)
     usage->is_vectorised |= region->gang.width.lane_bytes != 0;
 }
 
-static Usage usage_of(const Function *function, const ObjectUse *use)
+static Usage usage_of(const ObjectUse *use)
 {
     Usage usage = {.escapes = use->escapes.count > 0};
     for (int i = 0; i < use->escapes.count; i++)
         note_user(&usage, use->escapes.items[i]);
-    for (int i = 0; i < use->accesses.count; i++) {
-        const Node *access = use->accesses.items[i];
-        Index address = address_index(function, access->operands[0]);
-        int bytes = scalar_bytes(accessed_type(access));
-        bool is_whole = address.is_valid && address.constant % bytes == 0 && grain_of(&address) % bytes == 0;
-        usage.element_bytes = is_whole && (!usage.element_bytes || usage.element_bytes == bytes) ? bytes : -1;
-        note_user(&usage, access);
-    }
+    for (int i = 0; i < use->accesses.count; i++)
+        note_user(&usage, use->accesses.items[i]);
     return usage;
-}
-
-static bool is_interleaved(const Object *object, const Usage *usage)
-{
-    return !usage->escapes && usage->element_bytes > 0 &&
-           object->type->bytes / usage->element_bytes <= MOST_INTERLEAVED_ELEMENTS;
 }
 
 static int64_t round_up(int64_t number, int64_t multiple)
@@ -75,14 +62,14 @@ static Node *interleaved_address(Builder *builder, Node *pointer, int bytes)
     return build_offset(builder, address.base, index, bytes);
 }
 
-static void redirect_accesses(Work *work, Object *object, const ObjectUse *use, const Usage *usage)
+static void redirect_accesses(Work *work, Object *object, const ObjectUse *use)
 {
-    const NodeList *nodes = is_interleaved(object, usage) ? &use->accesses : &use->addresses;
+    const NodeList *nodes = object->is_interleaved ? &use->accesses : &use->addresses;
     for (int i = 0; i < nodes->count; i++) {
         Node *node = nodes->items[i];
         Builder builder = builder_before(work->arena, work->function, node);
         if (is_access(node)) {
-            node->operands[0] = interleaved_address(&builder, node->operands[0], usage->element_bytes);
+            node->operands[0] = interleaved_address(&builder, node->operands[0], scalar_bytes(accessed_type(node)));
         } else {
             Node *slot = build_slot(&builder, object->storage);
             replace_node(node, build_offset(&builder, build_address(&builder, object), slot, copy_bytes(object)));
@@ -117,6 +104,7 @@ bool place_objects(Work *work)
     Function *function = work->function;
     bool asks_for_spaces = false, changed = false;
     const ObjectUse *uses = find_object_uses(work->scratch, function);
+    note_layouts(work->scratch, function);
     int64_t stack = 0;
     int regions = 0;
     FOR_EACH_NESTED (node, &function->body) {
@@ -125,7 +113,7 @@ bool place_objects(Work *work)
     }
     for (int i = 0; i < function->objects.count; i++) {
         Object *object = function->objects.items[i];
-        Usage usage = object->storage == STORAGE_STACK ? usage_of(function, &uses[i]) : (Usage){0};
+        Usage usage = object->storage == STORAGE_STACK ? usage_of(&uses[i]) : (Usage){0};
         int64_t gang_items = 1;
         if (usage.region) {
             Gang gang = usage.region->gang;
@@ -140,7 +128,7 @@ bool place_objects(Work *work)
                 stack += object->type->bytes;
         }
         if (usage.region && object->storage != STORAGE_STACK) {
-            redirect_accesses(work, object, &uses[i], &usage);
+            redirect_accesses(work, object, &uses[i]);
             changed = true;
         }
         lay_out(work, object, gang_items);

@@ -38,29 +38,52 @@ static bool *find_pinned_arrays(Work *work)
     return is_pinned;
 }
 
-static int size_limit(const CountedLoop *counted, const bool *is_pinned)
+/* As `count` in `samples[count++]`: every round of the loop moves it on by a constant. */
+static bool follows_tally(const Function *function, Node *index, const Node *loop)
+{
+    Slice slice = slice_of(index, loop->body);
+    bool has_tally = false;
+    for (int i = 0; i < slice.count; i++) {
+        const Node *read = slice.nodes[i];
+        if (read->op != OP_GET || !is_inside(read, loop))
+            continue;
+        FOR_EACH_NESTED (set, loop->body) {
+            Advance advance;
+            if (set->op != OP_SET || set->variable != read->variable)
+                continue;
+            if (set->parent != loop->body || !match_advance(function, set, &advance) || advance.step.count)
+                return false;
+            has_tally = true;
+        }
+    }
+    return has_tally;
+}
+
+static int size_limit(const Function *function, const CountedLoop *counted, const bool *is_pinned)
 {
     int limit =
         constant_trips(counted, FEW_TRIPS) >= 0 && !contains_op(counted->loop->body, OP_BARRIER) ? STENCIL : TINY;
+    bool is_modest = count_nodes(counted->loop->body) <= LARGE;
     FOR_EACH_NESTED (node, counted->loop->body) {
         const Node *root = node->op == OP_OFFSET ? root_of(node) : NULL;
-        if (!root || root->op != OP_ADDRESS || !derives_from(node->operands[1], counted->read))
+        if (!root || root->op != OP_ADDRESS || !is_modest)
             continue;
+        bool follows = derives_from(node->operands[1], counted->read);
         if (root->object->space == SPACE_PRIVATE && root->object->type->bytes <= LARGEST_ARRAY &&
-            !is_pinned[root->object->id])
+            !is_pinned[root->object->id] && (follows || follows_tally(function, node->operands[1], counted->loop)))
             return LARGE;
-        if (root->object->space == SPACE_CONSTANT)
+        if (follows && root->object->space == SPACE_CONSTANT)
             limit = SMALL;
     }
     return limit;
 }
 
 /* An inner loop that starts or ends at this one's counter may unroll once this one has. */
-static bool bounds_inner_loop(const CountedLoop *counted, const bool *is_pinned)
+static bool bounds_inner_loop(const Function *function, const CountedLoop *counted, const bool *is_pinned)
 {
     FOR_EACH_NESTED (node, counted->loop->body) {
         CountedLoop inner;
-        if (node->op == OP_LOOP && match_counted_loop(node, &inner) && size_limit(&inner, is_pinned) == LARGE &&
+        if (node->op == OP_LOOP && match_counted_loop(node, &inner) && size_limit(function, &inner, is_pinned) == LARGE &&
             (derives_from(inner.exit->operands[0], counted->read) ||
              (inner.start && derives_from(inner.start, counted->read))))
             return true;
@@ -96,7 +119,7 @@ static bool unroll_in(Work *work, Block *block, const bool *is_pinned, int *size
         int trips = constant_trips(&counted, MOST_TRIPS), unrolled = trips * count_nodes(node->body);
         if (trips < 0 || *size + unrolled > LARGEST_FUNCTION ||
             (trips > 1 &&
-             unrolled > (bounds_inner_loop(&counted, is_pinned) ? LARGE : size_limit(&counted, is_pinned))))
+             unrolled > (bounds_inner_loop(work->function, &counted, is_pinned) ? LARGE : size_limit(work->function, &counted, is_pinned))))
             continue;
         unroll(work, &counted, trips);
         *size += unrolled;

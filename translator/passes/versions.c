@@ -4,6 +4,7 @@
 #include "passes/versions.h"
 
 #include "analysis/cost.h"
+#include "analysis/loops.h"
 #include "analysis/memory.h"
 #include "analysis/slice.h"
 #include "analysis/strides.h"
@@ -17,6 +18,7 @@ enum {
     LARGEST_FOR_TESTS = 1000,
     LONG_COMPUTATION = 1500, /* nodes */
     NODES_PER_TEST = 200,    /* among which the test of one index goes unnoticed */
+    LONGEST_SHORT_LOOP = 32,
 };
 
 static unsigned assumptions_behind(Node *value)
@@ -102,14 +104,39 @@ static unsigned useful_facts_on_buffers(const Work *work, unsigned assumptions, 
     return useful;
 }
 
+/* Where a few work-items each have much to do, empty lanes cost more than anything else. */
+static bool may_be_narrow(const Work *work, LaunchFacts launch)
+{
+    const Function *kernel = work->function;
+    if (launch.fails || kernel->waits || (kernel->sees_groups && kernel->required_size[0]) ||
+        !is_enabled(work->compilation, "scalar-choice"))
+        return false;
+    FOR_EACH_NESTED (node, &kernel->body) {
+        CountedLoop counted;
+        if (node->op == OP_LOOP && (!match_counted_loop(node, &counted) || constant_trips(&counted, LONGEST_SHORT_LOOP) < 0))
+            return true;
+    }
+    return false;
+}
+
+/* Launches in place come and go, so a host's code assumes that buffers are disjoint only for a gain. */
+static unsigned facts_worth_keeping(const Work *work, LaunchFacts launch)
+{
+    unsigned kept = launch.holds & (useful_limits_on_ids(work->function) | ~(unsigned)OCL2C_ASSUMES_FEW_GROUPS);
+    unsigned overlapping = kept & ~(unsigned)OCL2C_ASSUMES_DISJOINT;
+    if (count_nodes(&work->function->body) > LARGEST_FOR_LOADS)
+        return kept;
+    return overlapping | useful_facts_on_buffers(work, overlapping, kept & OCL2C_ASSUMES_DISJOINT);
+}
+
 Plan plan_versions(const Work *work, LaunchFacts launch)
 {
     const Options *options = &work->compilation->options;
+    unsigned known = launch.is_offered ? facts_worth_keeping(work, launch) : launch.holds;
     if (options->scalar || options->checked)
-        return (Plan){1, {{.name = "group", .assumptions = launch.holds, .is_scalar = true}}};
+        return (Plan){1, {{.name = "group", .assumptions = known, .is_scalar = true}}};
     unsigned open = ~(launch.holds | launch.fails);
-    unsigned usual =
-        launch.holds | (is_long_computation(work->function) ? 0 : useful_limits_on_ids(work->function) & open);
+    unsigned usual = known | (is_long_computation(work->function) ? 0 : useful_limits_on_ids(work->function) & open);
     unsigned more = useful_facts_on_buffers(work, usual, open);
     Plan plan = {0};
     if (more & OCL2C_ASSUMES_SMALL_BUFFERS)
@@ -117,8 +144,9 @@ Plan plan_versions(const Work *work, LaunchFacts launch)
     if (more & OCL2C_ASSUMES_DISJOINT)
         plan.versions[plan.count++] = (Version){.name = "disjoint", .assumptions = usual | OCL2C_ASSUMES_DISJOINT};
     plan.versions[plan.count++] = (Version){.name = "group", .assumptions = usual};
-    if (usual != launch.holds)
+    bool is_narrow = may_be_narrow(work, launch);
+    if (usual != known || is_narrow)
         plan.versions[plan.count++] =
-            (Version){.name = "any_range", .assumptions = launch.holds, .is_scalar = true, .is_fallback = true};
+            (Version){.name = "any_range", .assumptions = known, .is_scalar = true, .is_fallback = true};
     return plan;
 }

@@ -92,6 +92,8 @@ static ReflectedParameter describe_parameter(const KernelParameter *parameter)
                                (parameter->is_volatile ? REFLECTED_VOLATILE : 0);
     } else {
         described.bytes = (size_t)type->bytes;
+        if (type->kind == TYPE_SCALAR)
+            described.number_kind = is_float(type->scalar) ? 'f' : is_signed(type->scalar) ? 'i' : 'u';
     }
     return described;
 }

@@ -35,7 +35,8 @@ typedef struct ReflectedParameter {
     ReflectedSpace space;
     ReflectedImage image;
     unsigned qualifiers;
-    size_t bytes; /* of a value */
+    size_t bytes;     /* of a value */
+    char number_kind; /* of a scalar: 'i', 'u' or 'f'; else zero */
 } ReflectedParameter;
 
 typedef struct ReflectedKernel {

@@ -13,6 +13,7 @@ static void put_parameter(Record *record, const ReflectedParameter *parameter)
     record_put_number(record, parameter->image);
     record_put_number(record, parameter->qualifiers);
     record_put_number(record, parameter->bytes);
+    record_put_number(record, (uint64_t)parameter->number_kind);
 }
 
 static void take_parameter(RecordReader *reader, ReflectedParameter *parameter)
@@ -24,6 +25,7 @@ static void take_parameter(RecordReader *reader, ReflectedParameter *parameter)
     parameter->image = (ReflectedImage)record_take_number(reader);
     parameter->qualifiers = (unsigned)record_take_number(reader);
     parameter->bytes = record_take_number(reader);
+    parameter->number_kind = (char)record_take_number(reader);
 }
 
 static void put_kernel(Record *record, const ReflectedKernel *kernel)

@@ -191,15 +191,37 @@ static Gang tail_of(Gang gang)
         .width = gang.has_masked_tail || gang.is_always_masked ? gang.width : (Width){0}, .vectors = 1, .rows = 1};
 }
 
+/* Whether the region's extent along a dimension is a known multiple. */
+static bool divides_evenly(const Node *region, int dimension, int multiple)
+{
+    const Node *start = region->operands[dimension], *end = region->operands[3 + dimension];
+    return is_constant(start, 0) && end->op == OP_CONSTANT && (int64_t)end->bits % multiple == 0;
+}
+
+/* On every CPU. */
+static bool has_no_tail(const Vectoriser *vectoriser)
+{
+    Gang gang = vectoriser->region->gang;
+    if (!gang.width.lane_bytes)
+        return false;
+    int lanes = 64 / gang.width.lane_bytes < gang.width.most_lanes ? 64 / gang.width.lane_bytes : gang.width.most_lanes;
+    return divides_evenly(vectoriser->region, vectoriser->source->lane_dimension, lanes * gang.vectors) &&
+           (gang.rows == 1 || divides_evenly(vectoriser->region, vectoriser->source->row_dimension, gang.rows));
+}
+
 static void sweep_row(Vectoriser *vectoriser)
 {
     int dimension = vectoriser->source->lane_dimension;
     Gang gang = vectoriser->region->gang;
     Variable *counter = start_counter(vectoriser, axes[dimension], vectoriser->region->operands[dimension]);
     bool has_whole_gangs = gang.width.lane_bytes && !gang.is_always_masked;
-    if (has_whole_gangs && is_enabled(vectoriser->work->compilation, "hoist-guards") &&
+    if (has_whole_gangs && gang.rows == 1 && is_enabled(vectoriser->work->compilation, "hoist-guards") &&
         sweep_guarded_gangs(vectoriser, gang, counter))
         return;
+    if (has_no_tail(vectoriser)) {
+        sweep_gangs(vectoriser, gang, counter, true);
+        return;
+    }
     if (has_whole_gangs)
         sweep_whole_gangs(vectoriser, gang, counter);
     sweep_gangs(vectoriser, tail_of(gang), counter, false);
@@ -233,7 +255,7 @@ static void sweep_band(Vectoriser *vectoriser)
 static void sweep_dimensions(Vectoriser *vectoriser, const int *outer, int count)
 {
     const Node *region = vectoriser->region;
-    if (count == 0 && region->gang.rows > 1) {
+    if (count == 0 && region->gang.rows > 1 && !has_no_tail(vectoriser)) {
         sweep_band(vectoriser);
     } else if (count == 0) {
         sweep_row(vectoriser);

@@ -152,10 +152,11 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
     Node *operands[3 + LONGEST_BUNDLE], *mask = vectoriser->mask.vectors[vector];
     Space space = accessed_space(vectoriser->source, bundle->leader);
     /* Scratch memory is this thread's own and has a margin, so lanes next to an active one can be touched. */
-    if (mask && place.access == ACCESS_CONTIGUOUS && (space == SPACE_LOCAL || space == SPACE_PRIVATE)) {
+    bool has_active_lane = !bundle->pack.position;
+    if (mask && has_active_lane && place.access == ACCESS_CONTIGUOUS && (space == SPACE_LOCAL || space == SPACE_PRIVATE)) {
         place.access = is_load ? ACCESS_CONTIGUOUS : ACCESS_BLENDED;
         mask = is_load ? NULL : mask;
-    } else if (mask && place.access == ACCESS_CONTIGUOUS && mask->op == OP_FIRST_LANES) {
+    } else if (mask && has_active_lane && place.access == ACCESS_CONTIGUOUS && mask->op == OP_FIRST_LANES) {
         place = (Place){ACCESS_FIRST, place.pointer, mask->operands[0], 0};
         mask = NULL;
     }
@@ -229,22 +230,36 @@ static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row
         transfer->results[i / fields][i % fields] = build_get(&vectoriser->builder, results[i]);
 }
 
-/* Valid indices can't lie on both sides of a wrap: a buffer has no negative ones, and small memory no huge ones. */
-static bool cannot_wrap(const Vectoriser *vectoriser, const Node *access, const Node *offset)
-{
-    const Node *base = offset->operands[0], *index = offset->operands[1];
-    if (vectoriser->mask.vectors[0] || scalar_bytes(index->type) != 4 ||
-        lane_stride(vectoriser, base).pattern != UNIFORM)
-        return false;
-    bool starts_buffer = vectoriser->source->is_kernel && base->op == OP_PARAMETER && offset == access->operands[0];
-    return stays_within_2_gib(vectoriser->source, access) || (starts_buffer && index->type == I32);
-}
-
 static Node *guard_of(Vectoriser *vectoriser, const Node *access, int row)
 {
     Node *offset = offset_by_lane(&vectoriser->strides, access->operands[0]);
-    bool needs_no_test = offset->op == OP_OFFSET && cannot_wrap(vectoriser, access, offset);
+    bool needs_no_test = offset->op == OP_OFFSET && !vectoriser->mask.vectors[0] && cannot_wrap(&vectoriser->strides, vectoriser->source, access, offset);
     return affine_of(vectoriser, needs_no_test ? offset->operands[1] : access->operands[0], row).guard;
+}
+
+/* Member k of n takes the k-th of the n vectors that a part's memory fills. Its only mask is that of a row's end. */
+static void widen_packed(Vectoriser *vectoriser, Node *access, const Bundle *bundle)
+{
+    Builder *builder = &vectoriser->builder;
+    Transfer transfer = {.bundle = *bundle, .type = accessed_type(access)};
+    PackPlace pack = bundle->pack;
+    int bytes = scalar_bytes(transfer.type), vectors = vectoriser->gang.vectors;
+    Mask mask = vectoriser->mask;
+    Widened *value = start_value(vectoriser, access);
+    if (mask.vectors[0]) {
+        Node *elements = build_exact(builder, OP_MUL, mask.vectors[0]->operands[0], build_integer(builder, I64, pack.length));
+        Node *left = build_exact(builder, OP_SUB, elements, build_lane_count(vectoriser, pack.position));
+        vectoriser->mask.vectors[0] = build_like(builder, mask.vectors[0], &left);
+    }
+    for (int part = 0; part < count_parts(vectoriser) && is_own_row(vectoriser, access, part / vectors); part++) {
+        Node *start = build_byte_offset(builder, affine_of(vectoriser, access->operands[0], part / vectors).base, -(int64_t)pack.position * bytes);
+        Node *skipped = build_lane_count(vectoriser, part % vectors * pack.length + pack.position);
+        transfer_part(vectoriser, &transfer, (Place){ACCESS_CONTIGUOUS, build_offset(builder, start, skipped, bytes), NULL, 0}, part);
+        value->parts[part] = transfer.results[part % vectors][0];
+        if (access->op == OP_LOAD)
+            name_part(vectoriser, value->parts[part], access, part);
+    }
+    vectoriser->mask = mask;
 }
 
 void widen_access(Vectoriser *vectoriser, Node *access)
@@ -253,8 +268,12 @@ void widen_access(Vectoriser *vectoriser, Node *access)
     const Bundle *bundle = is_enabled(compilation, "bundle-accesses") ? vectoriser->bundles[access->id] : NULL;
     if (bundle && bundle->leader != access)
         return;
+    if (bundle && bundle->pack.length) {
+        widen_packed(vectoriser, access, bundle);
+        return;
+    }
     Scalar type = accessed_type(access);
-    Transfer transfer = {.bundle = bundle ? *bundle : (Bundle){1, {access}, access, 0},
+    Transfer transfer = {.bundle = bundle ? *bundle : (Bundle){1, {access}, access, 0, {0}},
                          .type = type == POINTER ? U64 : type};
     Stride stride = lane_stride(vectoriser, access->operands[0]);
     bool is_affine = stride.pattern == LINEAR && (access->op == OP_LOAD || !has_step(stride, 0)) &&
