@@ -10,7 +10,7 @@ static const size_t highest_id = (size_t)1 << 60; /* the runtime's limit */
 
 typedef struct Launch {
     cl_kernel kernel;
-    const ocl2c_kernel *code;
+    HostCode code;
     ocl2c_range range;
 } Launch;
 
@@ -83,7 +83,7 @@ static cl_int find_code(Launch *launch)
 static cl_int perform_launch(void *details)
 {
     const Launch *launch = details;
-    ocl2c_status status = ocl2c_launch(launch->code, &launch->range, launch->kernel->arguments);
+    ocl2c_status status = host_launch(launch->code, &launch->range, launch->kernel->arguments);
     if (status == OCL2C_SUCCESS)
         return CL_COMPLETE;
     if (status == OCL2C_CHECK_FAILED)

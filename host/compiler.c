@@ -17,13 +17,22 @@
 
 static const char code_name[] = "program.c", library_name[] = "program.so";
 
-/* As the user would name it. */
-static StringList compiler_words(Task *task)
+static bool is_program(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+/* Clang takes a third of GCC's time. It is there unless this machine only runs C that another has translated. */
+StringList compiler_words(Task *task)
 {
     StringList words = {0};
+    append_words(task, &words, task->compiler);
+    if (words.count)
+        return words;
     split_text(task, host_setting("CC"), &words);
     if (!words.count)
-        APPEND(&task->arena, words, "cc");
+        APPEND(&task->arena, words, is_program(OCL2C_CLANG) ? OCL2C_CLANG : "cc");
     split_text(task, "-O2 -march=native", &words);
     split_text(task, host_setting("OCL2C_CFLAGS"), &words);
     return words;
@@ -44,12 +53,6 @@ char *host_compiler_line(void)
     HostResult result = task_run(NULL, join_words, &line);
     host_free_result(&result);
     return line;
-}
-
-static bool is_program(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
 /* NULL if there is none. */
@@ -118,20 +121,25 @@ static void put_headers(Task *task, Record *key)
                   host_error_text(error));
 }
 
-static Record key_of(Task *task, Span code)
+void put_compiler(Task *task, Record *key)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_processor);
     const StringList words = compiler_words(task);
-    Record key = {.arena = &task->arena};
-    record_put_text(&key, "library");
-    record_put_texts(&key, words);
+    record_put_texts(key, words);
     for (int i = 0; i < words.count && *words.items[i] != '-'; i++) { /* as in CC='ccache gcc' */
         const char *path = find_program(task, words.items[i]);
-        put_stamp(&key, path ? path : "");
+        put_stamp(key, path ? path : "");
     }
-    put_headers(task, &key);
-    put_digest(&key, processor);
+    put_headers(task, key);
+    put_digest(key, processor);
+}
+
+static Record key_of(Task *task, Span code)
+{
+    Record key = {.arena = &task->arena};
+    record_put_text(&key, "library");
+    put_compiler(task, &key);
     put_digest(&key, digest_of(code));
     return key;
 }
@@ -158,12 +166,7 @@ static Span run_compiler(Task *task, const ToolJob *job, HostStatus failure)
     if (outcome.status)
         task_fail(task, failure, "the C compiler %s failed with status %d; CC and OCL2C_CFLAGS choose it and its flags",
                   job->command.items[0], outcome.status);
-    if (logged) {
-        task->result.log[logged] = '\0';
-    } else {
-        free(task->result.log);
-        task->result.log = NULL;
-    }
+    task_forget_log(task, logged);
     return outcome.product;
 }
 

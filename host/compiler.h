@@ -4,6 +4,11 @@
 
 #include "task.h"
 
+/* The compiler as the user would name it, and its flags. */
+StringList compiler_words(Task *task);
+/* Adds all that decides, besides the C, what the compiler makes of it. */
+void put_compiler(Task *task, Record *key);
+
 /* Gives a shared library for this CPU. */
 Span compile_code(Task *task, Span code);
 /* Builds NAME.so from NAME.c where they lie, so that the library's debugging information names a file that stays. */

@@ -1,5 +1,7 @@
 #include "facts.h"
 
+#include "options.h"
+
 #include <inttypes.h>
 #include <ocl2c/formats.h>
 #include <string.h>
@@ -19,7 +21,8 @@ static bool has_whole_groups(const LaunchView *launch)
 {
     size_t items = 1;
     for (unsigned d = 0; d < 3; d++) {
-        const size_t local = size_in(launch->range, launch->range->local, d), required = launch->kernel->required_size[d];
+        const size_t local = size_in(launch->range, launch->range->local, d),
+                     required = launch->kernel->required_size[d];
         if (!local || local > OCL2C_MAX_GROUP_ITEMS || size_in(launch->range, launch->range->global, d) % local ||
             (required && local != required))
             return false;
@@ -28,7 +31,8 @@ static bool has_whole_groups(const LaunchView *launch)
     return items <= OCL2C_MAX_GROUP_ITEMS;
 }
 
-static const char *sizes_option(Task *task, const char *option, const ocl2c_range *range, const size_t size[3], size_t limit)
+static const char *sizes_option(Task *task, const char *option, const ocl2c_range *range, const size_t size[3],
+                                size_t limit)
 {
     for (unsigned d = 0; d < 3; d++) {
         const size_t known = size_in(range, size, d);
@@ -38,18 +42,10 @@ static const char *sizes_option(Task *task, const char *option, const ocl2c_rang
     return option;
 }
 
-/* Until there is code, what is not `const` is taken to be written. */
-static unsigned likely_assumptions(Task *task, const LaunchView *launch)
+static unsigned likely_assumptions(const LaunchView *launch)
 {
     const ReflectedKernel *reflected = launch->kernel;
-    ocl2c_parameter *parameters = NEW_ARRAY(&task->arena, ocl2c_parameter, reflected->parameter_count);
-    for (size_t i = 0; i < reflected->parameter_count; i++) {
-        const ReflectedParameter *parameter = &reflected->parameters[i];
-        parameters[i].kind = parameter->kind;
-        parameters[i].is_written = parameter->kind == OCL2C_PARAMETER_BUFFER ? !(parameter->qualifiers & REFLECTED_CONST)
-                                                                            : parameter->qualifiers & REFLECTED_WRITABLE;
-    }
-    ocl2c_kernel kernel = {.parameter_count = reflected->parameter_count, .parameters = parameters};
+    ocl2c_kernel kernel = {.parameter_count = reflected->parameter_count, .parameters = reflected->descriptors};
     memcpy(kernel.required_size, reflected->required_size, sizeof kernel.required_size);
     return ocl2c_sure_assumptions(&kernel, launch->range, launch->arguments, ALL_ASSUMPTIONS);
 }
@@ -72,15 +68,16 @@ static const char *format_name(Task *task, const ocl2c_image *image)
 }
 
 /* A stride of 1 makes accesses contiguous. Other values differ from run to run, and each would cost a build. */
-static const char *value_to_offer(Task *task, const ReflectedParameter *parameter, const ocl2c_argument *argument, Doubts doubts)
+static const char *value_to_offer(Task *task, const ocl2c_parameter *parameter, const ocl2c_argument *argument,
+                                  Doubts doubts)
 {
     if (parameter->kind == OCL2C_PARAMETER_IMAGE && !(doubts & DOUBTS_FORMATS))
         return format_name(task, argument->data);
-    const ocl2c_parameter plain = {.kind = parameter->kind, .bytes = parameter->bytes};
     if (parameter->kind == OCL2C_PARAMETER_SAMPLER && !(doubts & DOUBTS_FORMATS))
-        return arena_format(&task->arena, "%" PRIu64, ocl2c_argument_bits(&plain, argument));
-    const bool is_integer = parameter->number_kind == 'i' || parameter->number_kind == 'u';
-    return is_integer && !(doubts & DOUBTS_SCALARS) && ocl2c_argument_bits(&plain, argument) == 1 ? "1" : NULL;
+        return arena_format(&task->arena, "%" PRIu64, ocl2c_argument_bits(parameter, argument));
+    const bool is_integer = parameter->kind == OCL2C_PARAMETER_VALUE && parameter->bytes == parameter->element_bytes &&
+                            parameter->element_kind != 'f';
+    return is_integer && !(doubts & DOUBTS_SCALARS) && ocl2c_argument_bits(parameter, argument) == 1 ? "1" : NULL;
 }
 
 static bool has_own_name(const ReflectedKernel *kernel, size_t index)
@@ -106,13 +103,13 @@ void add_fact_options(Task *task, const LaunchView *launch, Doubts doubts, Strin
     const ocl2c_range *range = launch->range;
     APPEND(arena, *options, "--offered");
     APPEND(arena, *options, arena_format(arena, "--register-bytes=%d", register_bytes()));
-    APPEND(arena, *options, assume_option(task, likely_assumptions(task, launch) & ~doubts));
+    APPEND(arena, *options, assume_option(task, likely_assumptions(launch) & ~doubts));
     if (!(doubts & DOUBTS_LOCAL_SIZE) && has_whole_groups(launch))
         APPEND(arena, *options, sizes_option(task, "--local-size", range, range->local, SIZE_MAX));
     if (!(doubts & DOUBTS_GLOBAL_SIZE))
         APPEND(arena, *options, sizes_option(task, "--global-size", range, range->global, NARROW_SIZE));
     for (size_t i = 0; i < launch->kernel->parameter_count; i++) {
-        const ReflectedParameter *parameter = &launch->kernel->parameters[i];
+        const ocl2c_parameter *parameter = &launch->kernel->descriptors[i];
         const char *value = value_to_offer(task, parameter, &launch->arguments[i], doubts);
         if (value && has_own_name(launch->kernel, i))
             APPEND(arena, *options, arena_format(arena, "--argument=%s=%s", parameter->name, value));
@@ -121,12 +118,21 @@ void add_fact_options(Task *task, const LaunchView *launch, Doubts doubts, Strin
 
 bool states_facts(StringList options)
 {
-    static const char *const starts[] = {"--local-size", "--global-size", "--argument", "--assume"};
-    for (int i = 0; i < options.count; i++)
-        for (int k = 0; k < COUNT_OF(starts); k++)
-            if (strncmp(options.items[i], starts[k], strlen(starts[k])) == 0)
-                return true;
-    return false;
+    return has_word_starting(options, "--local-size") || has_word_starting(options, "--global-size") ||
+           has_word_starting(options, "--argument") || has_word_starting(options, "--assume");
+}
+
+bool have_same_facts(const ocl2c_kernel *a, const ocl2c_kernel *b)
+{
+    if (!(a->flags & b->flags & OCL2C_KERNEL_HAS_FACTS))
+        return !((a->flags | b->flags) & OCL2C_KERNEL_HAS_FACTS);
+    const ocl2c_facts *first = a->facts, *second = b->facts;
+    bool is_same = first->assumptions == second->assumptions && first->argument_count == second->argument_count &&
+                   memcmp(first->local_size, second->local_size, sizeof first->local_size) == 0 &&
+                   memcmp(first->global_size, second->global_size, sizeof first->global_size) == 0;
+    for (size_t i = 0; is_same && i < first->argument_count; i++)
+        is_same = strcmp(first->arguments[i].option, second->arguments[i].option) == 0;
+    return is_same;
 }
 
 Doubts doubts_about(const ocl2c_kernel *code, const LaunchView *launch)
@@ -143,7 +149,8 @@ Doubts doubts_about(const ocl2c_kernel *code, const LaunchView *launch)
         if (facts->global_size[d] && facts->global_size[d] != global)
             doubts |= DOUBTS_GLOBAL_SIZE;
     }
-    for (const ocl2c_argument_fact *fact = facts->arguments; fact && fact < facts->arguments + facts->argument_count; fact++)
+    for (const ocl2c_argument_fact *fact = facts->arguments; fact && fact < facts->arguments + facts->argument_count;
+         fact++)
         if (ocl2c_argument_bits(&code->parameters[fact->index], &launch->arguments[fact->index]) != fact->bits)
             doubts |= code->parameters[fact->index].kind == OCL2C_PARAMETER_VALUE ? DOUBTS_SCALARS : DOUBTS_FORMATS;
     return doubts;

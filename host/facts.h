@@ -27,6 +27,8 @@ void add_fact_options(Task *task, const LaunchView *launch, Doubts doubts, Strin
 /* Whether the user's options give facts of their own, which then stand alone. */
 bool states_facts(StringList options);
 
+bool have_same_facts(const ocl2c_kernel *a, const ocl2c_kernel *b);
+
 /* The kinds of `code`'s facts that the launch contradicts. */
 Doubts doubts_about(const ocl2c_kernel *code, const LaunchView *launch);
 

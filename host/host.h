@@ -87,10 +87,21 @@ const Reflection *host_reflection(const HostProgram *program);
 /* The preprocessed source and its options, which suit any CPU and any later release. */
 HostBytes host_binary(const HostProgram *program);
 
-/* Code for the reflection's kernel `index` that suits this launch, to pass to ocl2c_launch(). The first call makes it,
- * and later ones take no lock. It lasts as long as the program. */
+/* A kernel's code. It lasts as long as its program. */
+typedef struct HostCode {
+    const ocl2c_kernel *kernel;
+    struct Tuning *tuning; /* wants to know how long the launch takes; or NULL */
+    bool is_rival;
+} HostCode;
+
+/* Code for the reflection's kernel `index` that suits this launch. It is built if need be. */
 HostResult host_find_kernel(HostProgram *program, size_t index, const ocl2c_range *range,
-                            const ocl2c_argument *arguments, const ocl2c_kernel **kernel);
+                            const ocl2c_argument *arguments, HostCode *code);
+/* The same, but it fails where that would build anything. It never waits. */
+bool host_find_ready_kernel(HostProgram *program, size_t index, const ocl2c_range *range,
+                            const ocl2c_argument *arguments, HostCode *code);
+/* ocl2c_launch(), for the launch that the code was found for. */
+ocl2c_status host_launch(HostCode code, const ocl2c_range *range, const ocl2c_argument *arguments);
 
 /* The C of a whole executable, as one file that suits any CPU. It lasts as long as the program, and a zero follows. */
 HostResult host_translate(HostProgram *program, HostBytes *code);

@@ -5,14 +5,25 @@
 #include "options.h"
 #include "translator.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
-static HostResult run_locked(pthread_mutex_t *lock, const Host *host, void (*action)(Task *, void *), void *context)
+static bool try_lock(Lock *lock)
 {
-    pthread_mutex_lock(lock);
+    const pid_t self = getpid();
+    return atomic_exchange(lock, self) != self;
+}
+
+/* Whoever holds the lock is running a compiler, so a millisecond more is nothing. */
+static HostResult run_locked(Lock *lock, const Host *host, void (*action)(Task *, void *), void *context)
+{
+    while (!try_lock(lock))
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     const HostResult result = task_run(host, action, context);
-    pthread_mutex_unlock(lock);
+    *lock = 0;
     return result;
 }
 
@@ -35,62 +46,38 @@ HostResult host_translate(HostProgram *program, HostBytes *code)
     return result;
 }
 
-/* Kernels that share variables must share a library too, which then has to suit any launch. */
-static bool is_loaded_whole(const HostProgram *program)
-{
-    return program->reflection.variable_bytes;
-}
-
 typedef struct Search {
     HostProgram *program;
     KernelCode *code;
     LaunchView launch;
-    const ocl2c_kernel *found;
+    Variant *found;
 } Search;
 
-static bool takes_facts(const HostProgram *program)
+static Search start_search(HostProgram *program, size_t index, const ocl2c_range *range,
+                           const ocl2c_argument *arguments)
 {
-    return !is_loaded_whole(program) && !program->states_facts;
+    return (Search){program, &program->kernels[index], {&program->reflection.kernels[index], range, arguments}, NULL};
+}
+
+static void load_whole(Task *task, void *context)
+{
+    const Search *search = context;
+    HostProgram *program = search->program;
+    task->compiler = program->compiler;
+    translate_whole(task, program);
+    if (!program->library.module)
+        program->library = load_code(task, (Span){program->code.data, program->code.size});
+    search->code->for_any_launch = kernel_in(task, program->library, search->launch.kernel->name);
 }
 
 static bool find_variant(Search *search)
 {
     for (int i = 0, count = search->code->variant_count; i < count; i++) {
-        search->found = search->code->variants[i].kernel;
-        if (!takes_facts(search->program) ||
-            !ocl2c_contradicted_fact(search->found, search->launch.range, search->launch.arguments))
+        search->found = search->code->variants[i];
+        if (!ocl2c_contradicted_fact(search->found->best, search->launch.range, search->launch.arguments))
             return true;
     }
     return false;
-}
-
-static const ocl2c_module *load_module(Task *task, const Search *search, Variant *variant)
-{
-    HostProgram *program = search->program;
-    HostLibrary *library = is_loaded_whole(program) ? &program->library : &variant->library;
-    if (library->module)
-        return library->module;
-    StringList options = {0};
-    append_words(task, &options, program->later_options);
-    if (!is_loaded_whole(program))
-        APPEND(&task->arena, options, arena_format(&task->arena, "--kernel=%s", search->launch.kernel->name));
-    if (takes_facts(program))
-        add_fact_options(task, &search->launch, search->code->doubts, &options);
-    *library = load_code(task, translate_pieces(task, program->binary.pieces, options));
-    return library->module;
-}
-
-static void add_variant(Task *task, const Search *search)
-{
-    KernelCode *code = search->code;
-    Variant *variant = &code->variants[code->variant_count];
-    const ocl2c_module *module = load_module(task, search, variant);
-    for (size_t i = 0; i < module->kernel_count; i++)
-        if (strcmp(module->kernels[i]->name, search->launch.kernel->name) == 0)
-            variant->kernel = module->kernels[i];
-    if (!variant->kernel)
-        task_fail(task, HOST_FAILED, "the compiled code lacks the kernel '%s'", search->launch.kernel->name);
-    code->variant_count++;
 }
 
 /* Code for any format is slow to build and to run, so formats are the last facts to go. */
@@ -98,30 +85,89 @@ static void learn_from_miss(const Search *search)
 {
     KernelCode *code = search->code;
     for (int i = 0; i < code->variant_count; i++)
-        code->doubts |= doubts_about(code->variants[i].kernel, &search->launch);
+        code->doubts |= doubts_about(code->variants[i]->best, &search->launch);
     if (code->variant_count < MOST_FORMAT_VARIANTS)
         code->doubts &= ~(Doubts)DOUBTS_FORMATS;
     if (code->variant_count == MOST_VARIANTS - 1)
         code->doubts = DOUBTS_ALL;
 }
 
-static void make_kernel(Task *task, void *context)
+static void add_variants(Task *task, void *context)
 {
     Search *search = context;
+    const HostProgram *program = search->program;
+    KernelCode *code = search->code;
+    task->compiler = program->compiler;
     while (!find_variant(search)) {
         learn_from_miss(search);
-        add_variant(task, search);
+        StringList options = {0};
+        append_words(task, &options, program->later_options);
+        add_fact_options(task, &search->launch, code->doubts, &options);
+        code->variants[code->variant_count] =
+            make_variant(task, program->binary.pieces, search->launch.kernel->name, options);
+        code->variant_count++;
     }
 }
 
-HostResult host_find_kernel(HostProgram *program, size_t index, const ocl2c_range *range,
-                            const ocl2c_argument *arguments, const ocl2c_kernel **kernel)
+static void tune(Task *task, void *context)
 {
-    Search search = {program, &program->kernels[index], {&program->reflection.kernels[index], range, arguments}, NULL};
+    const Search *search = context;
+    task->compiler = search->program->compiler;
+    tune_variant(task, search->found);
+}
+
+/* The launch has code already, so it neither waits for another thread's trial nor hears of one that failed. */
+static HostResult tune_if_due(Search *search)
+{
+    if (!tuning_is_due(&search->found->tuning) || !try_lock(&search->code->making))
+        return (HostResult){HOST_SUCCESS};
+    HostResult result = task_run(search->program->host, tune, search);
+    search->code->making = 0;
+    if (result.status == HOST_SUCCESS || result.status == HOST_INTERRUPTED)
+        return result;
+    host_free_result(&result);
+    return (HostResult){HOST_SUCCESS};
+}
+
+bool host_find_ready_kernel(HostProgram *program, size_t index, const ocl2c_range *range,
+                            const ocl2c_argument *arguments, HostCode *code)
+{
+    Search search = start_search(program, index, range, arguments);
+    *code = (HostCode){.kernel = search.code->for_any_launch};
+    if (find_variant(&search) && !tuning_is_due(&search.found->tuning))
+        *code = variant_code(search.found);
+    return code->kernel;
+}
+
+HostResult host_find_kernel(HostProgram *program, size_t index, const ocl2c_range *range,
+                            const ocl2c_argument *arguments, HostCode *code)
+{
     HostResult result = {HOST_SUCCESS};
-    if (!find_variant(&search))
-        result = run_locked(is_loaded_whole(program) ? &program->making : &search.code->making, program->host,
-                            make_kernel, &search);
-    *kernel = result.status == HOST_SUCCESS ? search.found : NULL;
+    if (host_find_ready_kernel(program, index, range, arguments, code))
+        return result;
+    Search search = start_search(program, index, range, arguments);
+    if (program->is_loaded_whole) {
+        result = run_locked(&program->making, program->host, load_whole, &search);
+        code->kernel = search.code->for_any_launch;
+        return result;
+    }
+    result = find_variant(&search) ? tune_if_due(&search)
+                                   : run_locked(&search.code->making, program->host, add_variants, &search);
+    if (result.status == HOST_SUCCESS)
+        *code = variant_code(search.found);
     return result;
+}
+
+ocl2c_status host_launch(HostCode code, const ocl2c_range *range, const ocl2c_argument *arguments)
+{
+    if (!code.tuning)
+        return ocl2c_launch(code.kernel, range, arguments);
+    const int64_t start = tuning_clock();
+    const ocl2c_status status = ocl2c_launch(code.kernel, range, arguments);
+    size_t items = 1;
+    for (unsigned d = 0; d < range->dimensions && d < 3; d++)
+        items *= range->global[d];
+    if (status == OCL2C_SUCCESS && items)
+        note_launch(code.tuning, code.is_rival, tuning_clock() - start, items);
+    return status;
 }

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static const char *compile_into_folder(Task *task, Span code, const char *parent)
@@ -51,6 +52,14 @@ HostLibrary load_code(Task *task, Span code)
         task_fail(task, HOST_FAILED, "the compiled kernels do not export this version's ocl2c_plugin");
     }
     return library;
+}
+
+const ocl2c_kernel *kernel_in(Task *task, HostLibrary library, const char *name)
+{
+    for (size_t i = 0; i < library.module->kernel_count; i++)
+        if (strcmp(library.module->kernels[i]->name, name) == 0)
+            return library.module->kernels[i];
+    task_fail(task, HOST_FAILED, "the compiled code lacks the kernel '%s'", name);
 }
 
 void host_unload(HostLibrary *library)

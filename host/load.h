@@ -6,5 +6,6 @@
 
 /* Each call loads a copy of its own, which has its own program-scope variables. */
 HostLibrary load_code(Task *task, Span code);
+const ocl2c_kernel *kernel_in(Task *task, HostLibrary library, const char *name);
 
 #endif

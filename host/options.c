@@ -113,3 +113,19 @@ HostResult host_split_words(const char *text, char ***words)
     *words = splitting.words;
     return result;
 }
+
+bool has_word_starting(StringList words, const char *start)
+{
+    for (int i = 0; i < words.count; i++)
+        if (strncmp(words.items[i], start, strlen(start)) == 0)
+            return true;
+    return false;
+}
+
+StringList keep_words(Task *task, StringList words)
+{
+    StringList kept = {0};
+    for (int i = 0; i < words.count; i++)
+        APPEND(&task->kept, kept, arena_format(&task->kept, "%s", words.items[i]));
+    return kept;
+}

@@ -8,5 +8,8 @@
 void split_text(Task *task, const char *text, StringList *words);
 StringList option_words(Task *task, HostOptions options);
 void append_words(Task *task, StringList *words, StringList more);
+bool has_word_starting(StringList words, const char *start);
+/* The copy lasts as long as what the task keeps. */
+StringList keep_words(Task *task, StringList words);
 
 #endif

@@ -26,7 +26,7 @@ static Span keep_copy(Task *task, Span span)
 static HostProgram *start_program(Task *task, Span binary)
 {
     HostProgram *program = NEW(&task->kept, HostProgram);
-    *program = (HostProgram){.host = task->host, .bytes = keep_copy(task, binary), .making = PTHREAD_MUTEX_INITIALIZER};
+    *program = (HostProgram){.host = task->host, .bytes = keep_copy(task, binary)};
     program->binary = take_binary(task, &task->kept, program->bytes);
     return program;
 }
@@ -41,11 +41,11 @@ static void finish_program(Task *task, const Request *request, StringList option
     put_binary(&binary, &(Binary){request->form, options, report.pieces});
     HostProgram *program = start_program(task, record_span(&binary));
     program->later_options = report.later_options;
-    program->states_facts = states_facts(report.later_options);
+    program->compiler = keep_words(task, compiler_words(task));
+    /* Kernels that share variables must share a library too. */
+    program->is_loaded_whole = report.reflection.variable_bytes || states_facts(report.later_options);
     program->reflection = report.reflection;
     program->kernels = NEW_ARRAY(&task->kept, KernelCode, report.reflection.kernel_count);
-    for (size_t i = 0; i < report.reflection.kernel_count; i++)
-        pthread_mutex_init(&program->kernels[i].making, NULL);
     program->arena = task_keep(task);
     *request->program = program;
 }
@@ -116,8 +116,8 @@ void host_free_program(HostProgram *program)
     if (!program)
         return;
     for (size_t i = 0; i < program->reflection.kernel_count; i++)
-        for (int k = 0; k < MOST_VARIANTS; k++)
-            host_unload(&program->kernels[i].variants[k].library);
+        for (int k = 0; k < program->kernels[i].variant_count; k++)
+            free_variant(program->kernels[i].variants[k]);
     host_unload(&program->library);
     free((char *)program->code.data);
     Arena arena = program->arena;

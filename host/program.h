@@ -4,23 +4,22 @@
 
 #include "binary.h"
 #include "facts.h"
+#include "variant.h"
 
-#include <pthread.h>
+#include <sys/types.h>
 
 /* Each miss doubts one more kind of fact, once the kernel has had code for this many formats. */
 enum { MOST_FORMAT_VARIANTS = 6, MOST_VARIANTS = MOST_FORMAT_VARIANTS + 10 };
 
-/* One kernel's code, for the launches that have its facts. */
-typedef struct Variant {
-    HostLibrary library; /* unless the program's serves */
-    const ocl2c_kernel *kernel;
-} Variant;
+/* The process that holds it, or zero. Unlike a mutex, it is free in the child of a fork. */
+typedef _Atomic pid_t Lock;
 
 typedef struct KernelCode {
-    pthread_mutex_t making;
+    Lock making;
     Doubts doubts;
-    Variant variants[MOST_VARIANTS];
-    _Atomic int variant_count; /* a variant never changes once it is counted */
+    Variant *variants[MOST_VARIANTS];
+    _Atomic int variant_count;
+    const ocl2c_kernel *_Atomic for_any_launch; /* in the program's library */
 } KernelCode;
 
 struct HostProgram {
@@ -29,11 +28,12 @@ struct HostProgram {
     Span bytes;  /* of the binary */
     Binary binary;
     StringList later_options;
-    bool states_facts;
+    StringList compiler; /* as the environment named it at the build */
+    bool is_loaded_whole;
     Reflection reflection;
     KernelCode *kernels;
     /* Of the whole program, under `making`. */
-    pthread_mutex_t making;
+    Lock making;
     HostBytes code;
     HostLibrary library;
 };

@@ -49,6 +49,16 @@ void task_log(Task *task, const char *text)
     task->result.log = log;
 }
 
+void task_forget_log(Task *task, size_t length)
+{
+    if (length) {
+        task->result.log[length] = '\0';
+    } else {
+        free(task->result.log);
+        task->result.log = NULL;
+    }
+}
+
 void task_fail(Task *task, HostStatus status, const char *format, ...)
 {
     if (format) {

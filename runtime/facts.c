@@ -46,7 +46,8 @@ OCL2C_API const char *ocl2c_contradicted_fact(const ocl2c_kernel *kernel, const 
         return NULL;
     const ocl2c_facts *facts = kernel->facts;
     for (unsigned d = 0; d < 3; d++) {
-        size_t global = d < range->dimensions ? range->global[d] : 1, local = d < range->dimensions ? range->local[d] : 1;
+        size_t global = d < range->dimensions ? range->global[d] : 1,
+               local = d < range->dimensions ? range->local[d] : 1;
         if (facts->local_size[d] && (local != facts->local_size[d] || global % local != 0))
             return "--local-size";
         if (facts->global_size[d] && global != facts->global_size[d])

@@ -63,7 +63,8 @@ static const ocl2c_version *ocl2c_choose_version(const ocl2c_job *job, const ocl
         facts |= OCL2C_ASSUMES_DISJOINT;
     if (range->small_buffers || ocl2c_buffers_are_small(job->kernel, job->arguments))
         facts |= OCL2C_ASSUMES_SMALL_BUFFERS;
-    while (version != last && ((version->assumptions & ~facts) || !ocl2c_cpu_runs(version->cpu) || !ocl2c_fills_lanes(job, range, version)))
+    while (version != last && ((version->assumptions & ~facts) || !ocl2c_cpu_runs(version->cpu) ||
+                               !ocl2c_fills_lanes(job, range, version)))
         version++;
     return version;
 }
@@ -91,7 +92,10 @@ static ocl2c_status ocl2c_plan_job(ocl2c_job *job, const ocl2c_range *range)
     bool sees_groups = job->kernel->flags & OCL2C_KERNEL_SEES_GROUPS;
     if (sees_groups)
         ocl2c_shape_groups(job);
-    job->group.disjoint = range->disjoint || (job->kernel->flags & OCL2C_KERNEL_HAS_FACTS && job->kernel->facts->assumptions & OCL2C_ASSUMES_DISJOINT) || ocl2c_arguments_are_disjoint(job->kernel, job->arguments);
+    job->group.disjoint =
+        range->disjoint ||
+        (job->kernel->flags & OCL2C_KERNEL_HAS_FACTS && job->kernel->facts->assumptions & OCL2C_ASSUMES_DISJOINT) ||
+        ocl2c_arguments_are_disjoint(job->kernel, job->arguments);
     job->version = ocl2c_choose_version(job, range);
     ocl2c_choose_threads(job, range->threads);
     if (!sees_groups)

@@ -45,9 +45,11 @@ static ocl2c_status ocl2c_check_local_size(const ocl2c_job *job)
             return ocl2c_fail(job, OCL2C_INVALID_LOCAL_SIZE,
                               "the local size is 0 in dimension %u; give it for every dimension or for none", d);
         if (required[0] && local[d] != required[d])
-            return ocl2c_fail(job, OCL2C_INVALID_LOCAL_SIZE,
-                              "the local size is %zu x %zu x %zu, but the kernel has %s(%zu, %zu, %zu); pass that or none",
-                              local[0], local[1], local[2], is_fact ? "--local-size " : "reqd_work_group_size", required[0], required[1], required[2]);
+            return ocl2c_fail(
+                job, OCL2C_INVALID_LOCAL_SIZE,
+                "the local size is %zu x %zu x %zu, but the kernel has %s(%zu, %zu, %zu); pass that or none", local[0],
+                local[1], local[2], is_fact ? "--local-size " : "reqd_work_group_size", required[0], required[1],
+                required[2]);
         if (local[d] > OCL2C_MAX_GROUP_ITEMS || (d == 2 && ocl2c_volume(local) > OCL2C_MAX_GROUP_ITEMS))
             return ocl2c_fail(job, OCL2C_INVALID_LOCAL_SIZE,
                               "the local size %zu x %zu x %zu is too large; a work-group holds at most %d work-items",

@@ -17,7 +17,8 @@ typedef struct Location {
 
 /* ROW(name after OCL2C_ASSUMES_, name for --assume) */
 #define ASSUMPTIONS(ROW) \
-    ROW(SMALL_IDS, "small-ids") ROW(FEW_GROUPS, "few-groups") ROW(DISJOINT, "disjoint") ROW(SMALL_BUFFERS, "small-buffers")
+    ROW(SMALL_IDS, "small-ids") \
+    ROW(FEW_GROUPS, "few-groups") ROW(DISJOINT, "disjoint") ROW(SMALL_BUFFERS, "small-buffers")
 
 typedef struct NamedValue {
     const char *name, *value;

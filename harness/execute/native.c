@@ -8,7 +8,7 @@ enum { UNTOUCHED = 0xA5 };
 
 typedef struct Native {
     Session *session;
-    const ocl2c_module *module;
+    const Program *program;
     bool is_timed;
     const Launch *launch;
     const ocl2c_kernel *kernel;
@@ -22,7 +22,7 @@ static void *open_native(Session *session, const Runtime *runtime, const Method 
 {
     (void)description;
     Native *native = NEW(&session->arena, Native);
-    *native = (Native){.session = session, .module = runtime->program.module, .is_timed = method->seconds > 0};
+    *native = (Native){.session = session, .program = &runtime->program, .is_timed = method->seconds > 0};
     *build_seconds = runtime->program.build_seconds;
     return native;
 }
@@ -51,7 +51,7 @@ static void begin_native(void *state, const Job *job)
     Native *native = state;
     Arena *arena = &native->session->arena;
     const Launch *launch = native->launch = job->launch;
-    native->kernel = kernel_of(native->session, launch->description, launch->section, native->module);
+    native->kernel = kernel_of(native->session, launch->description, launch->section, native->program->module);
     native->range = launch->range;
     native->range.threads = job->threads;
     native->arguments = NEW_ARRAY(arena, ocl2c_argument, launch->argument_count);
@@ -69,6 +69,9 @@ static void begin_native(void *state, const Job *job)
             native->arguments[i] = (ocl2c_argument){image, sizeof *image};
         }
     }
+    if (native->is_timed)
+        native->kernel =
+            specialise(native->session, native->program, native->kernel, &native->range, native->arguments);
 }
 
 static void launch_native(void *state, double seconds[PHASE_COUNT])

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *installation_prefix(void)
 {
@@ -26,7 +27,7 @@ static bool succeeds(HostResult result)
     return has_succeeded;
 }
 
-static HostBytes translate(Session *session, const Host *host, const Description *description, StringList flags)
+static HostProgram *read_source(Session *session, const Host *host, const Description *description, StringList flags)
 {
     StringList words = {0};
     for (int i = 0; i < description->options.count; i++)
@@ -36,16 +37,9 @@ static HostBytes translate(Session *session, const Host *host, const Description
     APPEND(&session->arena, words, NULL);
     const HostSource source = {.path = description->source};
     HostProgram *program = NULL;
-    HostBytes code = {0};
-    const bool is_translated =
-        succeeds(host_build(host, &source, (HostOptions){.items = words.items}, HOST_EXECUTABLE, &program)) &&
-        succeeds(host_translate(program, &code));
-    if (is_translated)
-        code.data = arena_copy(&session->arena, code.data, code.size);
-    host_free_program(program);
-    if (!is_translated)
+    if (!succeeds(host_build(host, &source, (HostOptions){.items = words.items}, HOST_EXECUTABLE, &program)))
         stop(session, "%s was not translated", description->source);
-    return code;
+    return program;
 }
 
 static const char *compiler_line(Session *session)
@@ -60,13 +54,30 @@ static const char *compiler_line(Session *session)
 
 Program build_program(Session *session, const Description *description, StringList flags)
 {
-    const Host host = {.prefix = installation_prefix()};
+    Host *host = NEW(&session->arena, Host);
+    host->prefix = installation_prefix();
     const char *compiler = compiler_line(session);
     const double start = now();
-    const HostBytes code = translate(session, &host, description, flags);
+    HostProgram *source = read_source(session, host, description, flags);
+    HostBytes code = {0};
+    if (!succeeds(host_translate(source, &code)))
+        stop(session, "%s was not translated", description->source);
     HostLibrary library = {0};
-    if (!succeeds(host_load(&host, code, &library)))
+    if (!succeeds(host_load(host, code, &library)))
         stop(session, "the C for %s was not built; CC and OCL2C_CFLAGS choose the compiler and its flags",
              description->source);
-    return (Program){library.module, code.data, compiler, now() - start};
+    return (Program){library.module, source, code.data, compiler, now() - start};
+}
+
+const ocl2c_kernel *specialise(Session *session, const Program *program, const ocl2c_kernel *kernel,
+                               const ocl2c_range *range, const ocl2c_argument *arguments)
+{
+    const Reflection *reflection = host_reflection(program->source);
+    size_t index = 0;
+    while (strcmp(reflection->kernels[index].name, kernel->name) != 0)
+        index++;
+    HostCode code;
+    if (!succeeds(host_find_kernel(program->source, index, range, arguments, &code)))
+        stop(session, "'%s' was not built for its launch", kernel->name);
+    return code.kernel;
 }

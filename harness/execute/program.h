@@ -10,11 +10,15 @@ const char *installation_prefix(void);
 
 typedef struct Program {
     const ocl2c_module *module;
-    const char *code;     /* the C; NULL in an exported folder */
-    const char *compiler; /* with its flags */
-    double build_seconds; /* short if the cache had it */
+    struct HostProgram *source; /* NULL in an exported folder */
+    const char *code;           /* the C; NULL in an exported folder */
+    const char *compiler;       /* with its flags */
+    double build_seconds;       /* short if the cache had it */
 } Program;
 
 Program build_program(Session *session, const Description *description, StringList flags);
+/* One of the module's kernels, translated again for what is known of this launch, as under Python and the driver. */
+const ocl2c_kernel *specialise(Session *session, const Program *program, const ocl2c_kernel *kernel,
+                               const ocl2c_range *range, const ocl2c_argument *arguments);
 
 #endif

@@ -24,3 +24,10 @@ Program build_program(Session *session, const Description *description, StringLi
         stop(session, "%s comes from another version of ocl2c", path);
     return (Program){.module = module, .compiler = "built by make"};
 }
+
+const ocl2c_kernel *specialise(Session *session, const Program *program, const ocl2c_kernel *kernel,
+                               const ocl2c_range *range, const ocl2c_argument *arguments)
+{
+    (void)session, (void)program, (void)range, (void)arguments;
+    return kernel;
+}

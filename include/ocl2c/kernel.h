@@ -81,9 +81,9 @@ typedef struct ocl2c_version {
     size_t local_bytes; /* of the kernel's own variables */
     /* Private memory is gang_bytes + item_bytes * (the group's work-items, rounded up to a multiple of 64). */
     size_t gang_bytes, item_bytes;
-    size_t gang[3]; /* work-items that run together; groups that the runtime shapes are multiples where possible */
-    size_t tile[3]; /* the group that suits the cache; all zero if any will do */
-    size_t cost;    /* rough scalar operations per work-item; zero if a loop of unknown length decides it */
+    size_t gang[3];   /* work-items that run together; groups that the runtime shapes are multiples where possible */
+    size_t tile[3];   /* the group that suits the cache; all zero if any will do */
+    size_t cost;      /* rough scalar operations per work-item; zero if a loop of unknown length decides it */
     size_t fewest[3]; /* with fewer work-items in a row than this, its lanes would idle and the next version runs */
 } ocl2c_version;
 
@@ -121,7 +121,7 @@ typedef struct ocl2c_kernel {
     const ocl2c_parameter *parameters;
     size_t version_count;
     const ocl2c_version *versions; /* the first whose assumptions and CPU hold runs; the last always holds */
-    const ocl2c_facts *facts; /* only with OCL2C_KERNEL_HAS_FACTS */
+    const ocl2c_facts *facts;      /* only with OCL2C_KERNEL_HAS_FACTS */
 } ocl2c_kernel;
 
 typedef struct ocl2c_module {

@@ -86,9 +86,9 @@ static bool bind_sampler(Binding *binding, PyObject *value)
     return true;
 }
 
-static bool check_writable(const Binding *binding)
+bool check_writable(const Binding *binding)
 {
-    return !binding->view.readonly || !binding->parameter->is_written ||
+    return !binding->view.readonly ||
            refuse(binding, PyExc_ValueError, "is read-only, but the kernel writes it; pass a writable array");
 }
 
@@ -96,13 +96,13 @@ bool bind_argument(Binding *binding, PyObject *value, const Classes *classes)
 {
     const ocl2c_parameter *parameter = binding->parameter;
     switch (parameter->kind) {
-    case OCL2C_PARAMETER_BUFFER: return bind_pointer(binding, value) && check_writable(binding);
+    case OCL2C_PARAMETER_BUFFER: return bind_pointer(binding, value);
     case OCL2C_PARAMETER_LOCAL:
         return require_instance(binding, value, classes->local_memory, "local memory; pass ocl2c.LocalMemory(bytes)") &&
                read_size_attribute(value, "nbytes", &binding->argument->bytes);
     case OCL2C_PARAMETER_IMAGE:
         return require_instance(binding, value, classes->image, "an image; pass ocl2c.Image(pixels, order, type)") &&
-               bind_image(binding, value) && check_writable(binding);
+               bind_image(binding, value);
     case OCL2C_PARAMETER_SAMPLER:
         return require_instance(binding, value, classes->sampler, "a sampler; pass ocl2c.Sampler(...)") &&
                bind_sampler(binding, value);

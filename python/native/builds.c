@@ -1,9 +1,15 @@
-/* Translates and loads programs with the host library, without the GIL. */
+/* Builds programs and their kernels with the host library, without the GIL. */
 #include "native.h"
 
-#include "host.h"
-
 #include <string.h>
+
+/* Either `program` or, for one that was unpickled, `library`. */
+typedef struct Built {
+    Host host;
+    HostProgram *program;
+    HostLibrary library;
+    char prefix[];
+} Built;
 
 /* A signal's handler that raises leaves its exception pending for the build's caller. */
 static bool is_interrupted(void)
@@ -70,34 +76,40 @@ static const char **list_words(PyObject *tuple)
     return words;
 }
 
-static PyObject *make_code(const Host *host, const HostSource *source, HostOptions options, const Classes *classes)
+static Built *built_in(PyObject *capsule)
 {
-    HostProgram *program = NULL;
-    PyThreadState *thread = PyEval_SaveThread();
-    HostResult result = host_build(host, source, options, HOST_EXECUTABLE, &program);
-    PyEval_RestoreThread(thread);
-    PyObject *text = NULL;
-    if (report(result, classes)) {
-        HostBytes code = {0};
-        thread = PyEval_SaveThread();
-        result = host_translate(program, &code);
-        PyEval_RestoreThread(thread);
-        if (report(result, classes))
-            text = PyBytes_FromStringAndSize(code.data, (Py_ssize_t)code.size);
-    }
-    host_free_program(program);
-    return text;
+    return PyCapsule_GetPointer(capsule, NULL);
 }
 
-PyObject *translate_program(PyObject *arguments, const Classes *classes)
+static void free_built(PyObject *capsule)
 {
-    Host host = {.is_interrupted = is_interrupted};
+    Built *built = built_in(capsule);
+    host_free_program(built->program);
+    host_unload(&built->library);
+    PyMem_Free(built);
+}
+
+static PyObject *new_capsule(const char *prefix)
+{
+    Built *built = PyMem_Calloc(1, sizeof *built + strlen(prefix) + 1);
+    PyObject *capsule = built ? PyCapsule_New(built, NULL, free_built) : PyErr_NoMemory();
+    if (capsule)
+        built->host = (Host){memcpy(built->prefix, prefix, strlen(prefix) + 1), .is_interrupted = is_interrupted};
+    else
+        PyMem_Free(built);
+    return capsule;
+}
+
+PyObject *build_program(PyObject *arguments, const Classes *classes)
+{
+    static const char *const checking[] = {"--checked", NULL};
+    const char *prefix;
     HostSource source = {0};
     HostOptions options = {0};
     Py_ssize_t size = 0;
     PyObject *items;
     int is_file, is_checked;
-    if (!PyArg_ParseTuple(arguments, "yy#pyO!p", &host.prefix, &source.text.data, &size, &is_file, &options.text,
+    if (!PyArg_ParseTuple(arguments, "yy#pyO!p", &prefix, &source.text.data, &size, &is_file, &options.text,
                           &PyTuple_Type, &items, &is_checked))
         return NULL;
     source.text.size = (size_t)size;
@@ -105,53 +117,87 @@ PyObject *translate_program(PyObject *arguments, const Classes *classes)
         return PyErr_Format(PyExc_ValueError, "the path holds a null byte");
     if (is_file)
         source = (HostSource){.path = source.text.data};
-    static const char *const checking[] = {"--checked", NULL};
-    host.options = is_checked ? checking : NULL;
     const char **words = list_words(items);
     options.items = words;
-    PyObject *code = words ? make_code(&host, &source, options, classes) : NULL;
+    PyObject *capsule = words ? new_capsule(prefix) : NULL;
+    if (capsule) {
+        Built *built = built_in(capsule);
+        built->host.options = is_checked ? checking : NULL;
+        PyThreadState *thread = PyEval_SaveThread();
+        HostResult result = host_build(&built->host, &source, options, HOST_EXECUTABLE, &built->program);
+        PyEval_RestoreThread(thread);
+        if (!report(result, classes))
+            Py_CLEAR(capsule);
+    }
     PyMem_Free(words);
-    return code;
+    return capsule;
 }
 
-static void unload(PyObject *capsule)
+PyObject *load_program(PyObject *arguments, const Classes *classes)
 {
-    HostLibrary *library = PyCapsule_GetPointer(capsule, NULL);
-    host_unload(library);
-    PyMem_Free(library);
+    const char *prefix, *code;
+    Py_ssize_t size;
+    PyObject *capsule = PyArg_ParseTuple(arguments, "yy#", &prefix, &code, &size) ? new_capsule(prefix) : NULL;
+    if (!capsule)
+        return NULL;
+    Built *built = built_in(capsule);
+    PyThreadState *thread = PyEval_SaveThread();
+    HostResult result = host_load(&built->host, (HostBytes){code, (size_t)size}, &built->library);
+    PyEval_RestoreThread(thread);
+    if (!report(result, classes))
+        Py_CLEAR(capsule);
+    return capsule;
 }
 
-static PyObject *list_kernels(PyObject *capsule, PyObject *program, const Classes *classes)
+PyObject *translate_program(PyObject *capsule, const Classes *classes)
 {
-    const ocl2c_module *module = ((HostLibrary *)PyCapsule_GetPointer(capsule, NULL))->module;
+    const Built *built = built_in(capsule);
+    if (!built)
+        return NULL;
+    HostBytes code = {0};
+    PyThreadState *thread = PyEval_SaveThread();
+    HostResult result = host_translate(built->program, &code);
+    PyEval_RestoreThread(thread);
+    return report(result, classes) ? PyBytes_FromStringAndSize(code.data, (Py_ssize_t)code.size) : NULL;
+}
+
+static ocl2c_kernel outline_of(const Built *built, size_t index)
+{
+    if (!built->program)
+        return *built->library.module->kernels[index];
+    const ReflectedKernel *kernel = &host_reflection(built->program)->kernels[index];
+    return (ocl2c_kernel){
+        .name = kernel->name, .parameter_count = kernel->parameter_count, .parameters = kernel->descriptors};
+}
+
+PyObject *list_kernels(PyObject *arguments, const Classes *classes)
+{
+    PyObject *capsule, *program;
+    if (!PyArg_ParseTuple(arguments, "O!O", &PyCapsule_Type, &capsule, &program))
+        return NULL;
+    const Built *built = built_in(capsule);
+    size_t count = built->program ? host_reflection(built->program)->kernel_count : built->library.module->kernel_count;
     PyObject *kernels = PyDict_New();
-    for (size_t index = 0; kernels && index < module->kernel_count; index++) {
-        PyObject *kernel = new_kernel(module->kernels[index], capsule, program, classes);
-        if (!kernel || PyDict_SetItemString(kernels, module->kernels[index]->name, kernel) < 0)
+    for (size_t index = 0; kernels && index < count; index++) {
+        ocl2c_kernel outline = outline_of(built, index);
+        PyObject *kernel = new_kernel(outline, capsule, index, program, classes);
+        if (!kernel || PyDict_SetItemString(kernels, outline.name, kernel) < 0)
             Py_CLEAR(kernels);
         Py_XDECREF(kernel);
     }
     return kernels;
 }
 
-PyObject *load_program(PyObject *arguments, const Classes *classes)
+bool find_code(PyObject *capsule, size_t index, const ocl2c_range *range, const ocl2c_argument *arguments,
+               const Classes *classes, HostCode *code)
 {
-    Host host = {.is_interrupted = is_interrupted};
-    const char *code;
-    Py_ssize_t size;
-    PyObject *program;
-    if (!PyArg_ParseTuple(arguments, "yy#O", &host.prefix, &code, &size, &program))
-        return NULL;
-    HostLibrary *library = PyMem_Calloc(1, sizeof *library);
-    PyObject *capsule = library ? PyCapsule_New(library, NULL, unload) : PyErr_NoMemory();
-    if (!capsule) {
-        PyMem_Free(library);
-        return NULL;
-    }
+    const Built *built = built_in(capsule);
+    if (!built->program)
+        *code = (HostCode){.kernel = built->library.module->kernels[index]};
+    if (!built->program || host_find_ready_kernel(built->program, index, range, arguments, code))
+        return true;
     PyThreadState *thread = PyEval_SaveThread();
-    HostResult result = host_load(&host, (HostBytes){code, (size_t)size}, library);
+    HostResult result = host_find_kernel(built->program, index, range, arguments, code);
     PyEval_RestoreThread(thread);
-    PyObject *kernels = report(result, classes) ? list_kernels(capsule, program, classes) : NULL;
-    Py_DECREF(capsule);
-    return kernels;
+    return report(result, classes);
 }

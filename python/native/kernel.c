@@ -8,9 +8,10 @@ enum { SIZE_ARGUMENTS = 2 }; /* the global and the local size come before the ke
 typedef struct Kernel {
     PyObject base;
     vectorcallfunc call;
-    const ocl2c_kernel *kernel;
+    ocl2c_kernel outline;
     const Classes *classes;
-    PyObject *library; /* keeps the code loaded */
+    PyObject *capsule; /* has its code */
+    size_t index;
     PyObject *program;
 } Kernel;
 
@@ -115,12 +116,21 @@ static void flush_python_output(void)
     PyErr_Clear();
 }
 
-static bool run(const Kernel *self, const ocl2c_range *range, const ocl2c_argument *arguments)
+/* Only a kernel's code knows which of its arguments it writes. */
+static bool check_writes(const ocl2c_kernel *kernel, const Binding *bindings)
 {
-    if (self->kernel->flags & OCL2C_KERNEL_PRINTS)
+    for (size_t index = 0; index < kernel->parameter_count; index++)
+        if (kernel->parameters[index].is_written && !check_writable(&bindings[index]))
+            return false;
+    return true;
+}
+
+static bool run(const Kernel *self, HostCode code, const ocl2c_range *range, const ocl2c_argument *arguments)
+{
+    if (code.kernel->flags & OCL2C_KERNEL_PRINTS)
         flush_python_output();
     PyThreadState *thread = PyEval_SaveThread();
-    ocl2c_status status = ocl2c_launch(self->kernel, range, arguments);
+    ocl2c_status status = host_launch(code, range, arguments);
     PyEval_RestoreThread(thread);
     if (status == OCL2C_SUCCESS)
         return true;
@@ -133,19 +143,21 @@ static bool run(const Kernel *self, const ocl2c_range *range, const ocl2c_argume
 
 static bool bind_and_run(const Kernel *self, const ocl2c_range *range, PyObject *const *values)
 {
-    size_t count = self->kernel->parameter_count;
+    size_t count = self->outline.parameter_count;
     Binding *bindings = PyMem_Calloc(count, sizeof *bindings);
     ocl2c_argument *arguments = PyMem_Calloc(count, sizeof *arguments);
     bool valid = (bindings && arguments) || PyErr_NoMemory();
     size_t bound = 0;
     for (; valid && bound < count; bound++) {
         Binding *binding = &bindings[bound];
-        binding->kernel = self->kernel;
-        binding->parameter = &self->kernel->parameters[bound];
+        binding->kernel = &self->outline;
+        binding->parameter = &self->outline.parameters[bound];
         binding->argument = &arguments[bound];
         valid = bind_argument(binding, values[bound], self->classes);
     }
-    valid = valid && run(self, range, arguments);
+    HostCode code;
+    valid = valid && find_code(self->capsule, self->index, range, arguments, self->classes, &code) &&
+            check_writes(code.kernel, bindings) && run(self, code, range, arguments);
     while (bound > 0)
         PyBuffer_Release(&bindings[--bound].view);
     PyMem_Free(arguments);
@@ -157,18 +169,18 @@ static PyObject *launch(PyObject *object, PyObject *const *values, size_t count_
 {
     const Kernel *self = (Kernel *)object;
     size_t count = (size_t)PyVectorcall_NARGS(count_and_flag);
-    if (count != SIZE_ARGUMENTS + self->kernel->parameter_count)
-        return refuse_count(self->kernel, count);
+    if (count != SIZE_ARGUMENTS + self->outline.parameter_count)
+        return refuse_count(&self->outline, count);
     ocl2c_range range = ocl2c_range_1d(1);
     range.dimensions = 0;
-    if (!read_range(self->kernel, values, keywords, &range) || !bind_and_run(self, &range, values + SIZE_ARGUMENTS))
+    if (!read_range(&self->outline, values, keywords, &range) || !bind_and_run(self, &range, values + SIZE_ARGUMENTS))
         return NULL;
     Py_RETURN_NONE;
 }
 
 static PyObject *represent(PyObject *object)
 {
-    PyObject *text = signature(((Kernel *)object)->kernel);
+    PyObject *text = signature(&((Kernel *)object)->outline);
     PyObject *result = text ? PyUnicode_FromFormat("<ocl2c.Kernel %U>", text) : NULL;
     Py_XDECREF(text);
     return result;
@@ -182,7 +194,7 @@ static PyObject *reduce(PyObject *object, PyObject *unused)
     PyObject *module = PyImport_ImportModule("operator");
     PyObject *getitem = module ? PyObject_GetAttrString(module, "getitem") : NULL;
     Py_XDECREF(module);
-    return Py_BuildValue("N(Os)", getitem, self->program, self->kernel->name);
+    return Py_BuildValue("N(Os)", getitem, self->program, self->outline.name);
 }
 
 /* A program and its kernels refer to each other. */
@@ -196,7 +208,7 @@ static void free_kernel(PyObject *object)
     Kernel *self = (Kernel *)object;
     PyObject_GC_UnTrack(object);
     Py_DECREF(self->program);
-    Py_DECREF(self->library);
+    Py_DECREF(self->capsule);
     PyObject_GC_Del(object);
 }
 
@@ -216,15 +228,16 @@ PyTypeObject kernel_type = {
     .tp_dealloc = free_kernel,
 };
 
-PyObject *new_kernel(const ocl2c_kernel *kernel, PyObject *library, PyObject *program, const Classes *classes)
+PyObject *new_kernel(ocl2c_kernel outline, PyObject *capsule, size_t index, PyObject *program, const Classes *classes)
 {
     Kernel *self = PyObject_GC_New(Kernel, &kernel_type);
     if (!self)
         return NULL;
     self->call = launch;
-    self->kernel = kernel;
+    self->outline = outline;
     self->classes = classes;
-    self->library = Py_NewRef(library);
+    self->capsule = Py_NewRef(capsule);
+    self->index = index;
     self->program = Py_NewRef(program);
     PyObject_GC_Track(self);
     return &self->base;

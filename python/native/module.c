@@ -5,10 +5,22 @@
 
 static Classes classes;
 
-static PyObject *translate(PyObject *module, PyObject *arguments)
+static PyObject *build(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    return translate_program(arguments, &classes);
+    return build_program(arguments, &classes);
+}
+
+static PyObject *translate(PyObject *module, PyObject *capsule)
+{
+    (void)module;
+    return translate_program(capsule, &classes);
+}
+
+static PyObject *kernels(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    return list_kernels(arguments, &classes);
 }
 
 static PyObject *load(PyObject *module, PyObject *arguments)
@@ -65,8 +77,10 @@ static bool add_formats(PyObject *module)
 }
 
 static PyMethodDef functions[] = {
-    {"translate", translate, METH_VARARGS, "translate(prefix, source, is_file, options, words, checked): the C."},
-    {"load", load, METH_VARARGS, "load(prefix, code, program): compiles the C, and gives its kernels by name."},
+    {"build", build, METH_VARARGS, "build(prefix, source, is_file, options, words, checked): runs the front end."},
+    {"translate", translate, METH_O, "translate(built): the C of what build() gave, for any launch and any CPU."},
+    {"load", load, METH_VARARGS, "load(prefix, code): compiles that C."},
+    {"kernels", kernels, METH_VARARGS, "kernels(built, program): those of what build() or load() gave, by name."},
     {"view", view, METH_O, "view(array): a memoryview of a buffer or DLPack array, and NumPy's letter for its items."},
     {NULL, NULL, 0, NULL},
 };

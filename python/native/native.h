@@ -5,8 +5,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include <ocl2c/kernel.h>
-#include <stdbool.h>
+#include "host.h"
 
 /* The classes of ocl2c._types. */
 typedef struct Classes {
@@ -35,6 +34,8 @@ typedef struct Binding {
 
 /* arguments.c */
 bool bind_argument(Binding *binding, PyObject *value, const Classes *classes);
+/* For a parameter that the kernel writes. */
+bool check_writable(const Binding *binding);
 /* Raises `exception` with "kernel(): argument 'name' " before the message. */
 bool refuse(const Binding *binding, PyObject *exception, const char *format, ...);
 /* Replaces the pending exception with one that names the argument and quotes it. */
@@ -54,12 +55,18 @@ char item_kind(const Py_buffer *view);
 /* Whether every field of the view's structured items is a number of this kind and size. */
 bool has_only_fields_of(const Py_buffer *view, char kind, size_t bytes);
 
-/* builds.c: the module's translate() and load() */
-PyObject *translate_program(PyObject *arguments, const Classes *classes);
+/* builds.c: the module's functions of these names. The first two give a capsule that holds a program. */
+PyObject *build_program(PyObject *arguments, const Classes *classes);
 PyObject *load_program(PyObject *arguments, const Classes *classes);
+PyObject *translate_program(PyObject *capsule, const Classes *classes);
+PyObject *list_kernels(PyObject *arguments, const Classes *classes);
+/* Builds it if need be. */
+bool find_code(PyObject *capsule, size_t index, const ocl2c_range *range, const ocl2c_argument *arguments,
+               const Classes *classes, HostCode *code);
 
 /* kernel.c */
 extern PyTypeObject kernel_type;
-PyObject *new_kernel(const ocl2c_kernel *kernel, PyObject *library, PyObject *program, const Classes *classes);
+/* The outline needs only the kernel's name and parameters. */
+PyObject *new_kernel(ocl2c_kernel outline, PyObject *capsule, size_t index, PyObject *program, const Classes *classes);
 
 #endif

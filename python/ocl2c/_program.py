@@ -14,9 +14,9 @@ _PREFIX = os.fsencode(Path(__file__).absolute().parent)
 class Program:
     """The kernels of one source, as `program.name` or `program["name"]`. It iterates over their names."""
 
-    def __init__(self, code: bytes) -> None:
-        self.__code = code
-        self.__kernels = _native.load(_PREFIX, code, self)
+    def __init__(self, built: object, code: bytes = b"") -> None:
+        self.__built, self.__code = built, code
+        self.__kernels = _native.kernels(built, self)
 
     def __getitem__(self, name: str) -> _native.Kernel:
         if name not in self.__kernels:
@@ -41,18 +41,18 @@ class Program:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickles the generated C, so the receiver needs neither the included files nor the same CPU."""
-        return _unpickle, (_native.VERSION, os.fsdecode(self.__code))
+        return _unpickle, (_native.VERSION, os.fsdecode(self.__code or _native.translate(self.__built)))
 
 
 def _unpickle(version: str, code: str, *_: str) -> Program:
     """Older pickles also hold a header and messages, which loading does not need."""
     if version != _native.VERSION:
         raise BuildError(f"this program was pickled by ocl2c {version}, but this is {_native.VERSION}; build it again")
-    return Program(os.fsencode(code))
+    return Program(_native.load(_PREFIX, os.fsencode(code)), os.fsencode(code))
 
 
 def build(source: str | os.PathLike[str], options: str | Sequence[str] = (), *, checked: bool = False) -> Program:
-    """Translates, compiles and loads OpenCL C, given as text or as the `Path` of a file.
+    """Checks OpenCL C, given as text or as the `Path` of a file. Each kernel is compiled at its first launch.
 
     `options` are those of the `ocl2c` command, as a string or a list. With `checked`, a launch that goes out of
     bounds raises CheckError. Warnings go to stderr; errors raise BuildError.
@@ -63,4 +63,7 @@ def build(source: str | os.PathLike[str], options: str | Sequence[str] = (), *, 
         source.encode(errors="surrogateescape") if isinstance(source, str) else bytes(Path(source).absolute())
     )
     line, words = (os.fsencode(options), ()) if isinstance(options, str) else (b"", tuple(map(os.fsencode, options)))
-    return Program(_native.translate(_PREFIX, text_or_path, not isinstance(source, str), line, words, checked))
+    built = _native.build(_PREFIX, text_or_path, not isinstance(source, str), line, words, checked)
+    if any(b"--explain" in word or b"--dump-after" in word for word in (line, *words)):
+        _native.translate(built)  # prints what was asked for, also of kernels that are never launched
+    return Program(built)

@@ -1,5 +1,5 @@
 # The host library through its own interface. Each file is a Check program.
-foreach(name IN ITEMS programs cache processes)
+foreach(name IN ITEMS programs cache processes tuning)
     add_executable(host_${name} ${name}.c desk.c)
     target_compile_definitions(host_${name} PRIVATE
         PREFIX="${PROJECT_BINARY_DIR}" FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")

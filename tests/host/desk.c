@@ -123,9 +123,9 @@ int launch(HostProgram *program, size_t index)
     int out = -1;
     const ocl2c_range range = ocl2c_range_1d(1);
     const ocl2c_argument argument = {&out, sizeof out};
-    const ocl2c_kernel *kernel = NULL;
-    expect(host_find_kernel(program, index, &range, &argument, &kernel), HOST_SUCCESS, "");
-    ck_assert_int_eq(ocl2c_launch(kernel, &range, &argument), OCL2C_SUCCESS);
+    HostCode code;
+    expect(host_find_kernel(program, index, &range, &argument, &code), HOST_SUCCESS, "");
+    ck_assert_int_eq(host_launch(code, &range, &argument), OCL2C_SUCCESS);
     return out;
 }
 

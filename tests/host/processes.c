@@ -49,9 +49,9 @@ START_TEST(what_a_dying_compiler_leaves_is_not_used)
     write_script("bin/cc", "cc \"$@\" -O0; if [ -e dies ]; then kill -9 $$; fi");
     HostProgram *program = build(ANSWER, "-DVALUE=4");
     write_text("dies", "");
-    const ocl2c_kernel *kernel = NULL;
+    HostCode code;
     const ocl2c_range range = ocl2c_range_1d(1);
-    expect(host_find_kernel(program, 0, &range, &(ocl2c_argument){&kernel, 4}, &kernel), HOST_FAILED,
+    expect(host_find_kernel(program, 0, &range, &(ocl2c_argument){&code, 4}, &code), HOST_FAILED,
            "bin/cc was ended by signal 9");
     unlink("dies");
     ck_assert_int_eq(launch(program, 0), 4);

@@ -38,20 +38,22 @@ static int launch_with(HostProgram *program, size_t local, int stride)
     int data[64] = {0};
     const ocl2c_range range = {1, {32}, {local}, {0}, 0, 0, 0};
     const ocl2c_argument arguments[] = {{data, sizeof data}, {&stride, sizeof stride}};
-    const ocl2c_kernel *kernel = NULL;
-    expect(host_find_kernel(program, 0, &range, arguments, &kernel), HOST_SUCCESS, "");
-    ck_assert_int_eq(ocl2c_launch(kernel, &range, arguments), OCL2C_SUCCESS);
+    HostCode code;
+    expect(host_find_kernel(program, 0, &range, arguments, &code), HOST_SUCCESS, "");
+    ck_assert_int_eq(host_launch(code, &range, arguments), OCL2C_SUCCESS);
     return data[2 * stride];
 }
 
 START_TEST(a_fact_that_changes_costs_one_more_build)
 {
-    HostProgram *program = build("kernel void k(global int *a, int n) { a[get_global_id(0) * n] = get_local_size(0); }", "");
+    HostProgram *program =
+        build("kernel void k(global int *a, int n) { a[get_global_id(0) * n] = get_local_size(0); }", "");
     const struct {
         size_t local;
         int stride;
         bool is_built;
-    } launches[] = {{8, 1, true}, {8, 1, false}, {4, 1, true}, {2, 1, false}, {2, 2, true}, {16, 2, false}, {8, 1, false}};
+    } launches[] = {{8, 1, true}, {8, 1, false},  {4, 1, true}, {2, 1, false},
+                    {2, 2, true}, {16, 2, false}, {8, 1, false}};
     for (size_t i = 0; i < sizeof launches / sizeof *launches; i++) {
         tools_run();
         ck_assert_int_eq(launch_with(program, launches[i].local, launches[i].stride), (int)launches[i].local);
@@ -107,7 +109,7 @@ START_TEST(reflection_has_the_declared_types)
     ck_assert_uint_eq(kernel->local_bytes, 48);
     ck_assert_uint_eq(kernel->parameter_count, sizeof expected / sizeof *expected);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
-        const ReflectedParameter *got = &kernel->parameters[i], *want = &expected[i];
+        const ReflectedParameter *got = &code->parameters[i], *want = &expected[i];
         ck_assert_str_eq(got->name, want->name);
         ck_assert_str_eq(got->type, want->type);
         ck_assert_msg(got->kind == want->kind && got->space == want->space && got->image == want->image &&

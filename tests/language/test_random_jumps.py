@@ -66,7 +66,7 @@ def test_path_is_that_of_c(shop, seed):
         f"kernel void k{k}(global int *paths) {{ paths[get_global_id(0)] = f{k}(paths[get_global_id(0)]); }}\n"
         for k in range(FUNCTIONS)
     )
-    program = ocl2c.build(functions + kernels, options="-w --verify")
+    program = ocl2c.build(functions + kernels, options="-w --verify --assume=nothing")
     starts = np.random.default_rng(seed).integers(0, 2**31, ITEMS, dtype=np.int32)
     for k in range(FUNCTIONS):
         paths = starts.copy()

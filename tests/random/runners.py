@@ -55,15 +55,16 @@ class Translated:
         os.environ |= {"CC": configuration.compiler, "OCL2C_CFLAGS": " ".join(configuration.c_flags)}
         self.words = ["-w", *configuration.words()]
         with contextlib.redirect_stderr(io.StringIO()) as messages:
-            self.program = self.ocl2c.build(kernels.program(sources), options=self.words)
+            self.program = self.ocl2c.build(kernels.program(sources), options=[*self.words, "--assume=nothing"])
         return messages.getvalue()
 
     def program_for(self, source, launch, given):
-        """Now and then, one that is translated for this launch alone."""
+        """Now and then, one that is translated for this launch alone: with stated facts, or with the package's own."""
         if not launch.get("facts") or "--scalar" in self.words or "shelf" in given:
             return self.program
+        stated = facts.options(source, launch, given) if launch["facts"] % 3 else []
         with contextlib.redirect_stderr(io.StringIO()):
-            return self.ocl2c.build(kernels.program([source]), [*self.words, *facts.options(source, launch, given)])
+            return self.ocl2c.build(kernels.program([source]), [*self.words, *stated])
 
     def swap_shelf(self, arrays):
         if "shelf" in arrays:

@@ -10,7 +10,7 @@ SCHEDULES = {"chosen": [], "lanes": ["--disable=scalar-choice"], "scalar": ["--s
 @pytest.fixture(scope="module", params=SCHEDULES)
 def program(request, tmp_path_factory):
     """The module's SOURCE, as the cost model schedules it, forced into lanes, and one work-item at a time."""
-    options = ["--verify", "-w", "-cl-std=CL2.0", *SCHEDULES[request.param]]
+    options = ["--verify", "-w", "-cl-std=CL2.0", "--assume=nothing", *SCHEDULES[request.param]]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OCL2C_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("OCL2C_CFLAGS", "-O2" if request.param == "chosen" else "-O0")

@@ -16,7 +16,7 @@ enum {
 };
 
 static const char plain[] = "kernel void k(global int *a, global int *b) { a[get_global_id(0)] = *b; }";
-/* It narrows an id, accumulates in a buffer, and has a `uint` index in a loop. */
+/* It narrows an id, accumulates in a buffer, and has a `uint` index in a loop. Few work-items may run it. */
 static const char demanding[] = "kernel void k(global int *a, global int *b, uint n) { uint i = get_global_id(0);"
                                 "for (uint j = 0; j < n; j++) a[i] += b[j * n + i]; }";
 
@@ -27,10 +27,10 @@ static const struct {
 } cases[] = {
     {plain, {.holds = 0, .fails = 0}, "group "},
     {demanding, {.holds = 0, .fails = 0}, "small_buffers disjoint group any_range "},
-    {demanding, {.holds = IDS, .fails = 0}, "small_buffers disjoint group "},
-    {demanding, {.holds = IDS | DISJOINT, .fails = 0}, "small_buffers group "},
+    {demanding, {.holds = IDS, .fails = 0}, "small_buffers disjoint group any_range "},
+    {demanding, {.holds = IDS | DISJOINT, .fails = 0}, "small_buffers group any_range "},
     {demanding, {.holds = IDS, .fails = SMALL}, "disjoint group "},
-    {demanding, {.holds = IDS | DISJOINT | SMALL, .fails = 0}, "group "},
+    {demanding, {.holds = IDS | DISJOINT | SMALL, .fails = 0}, "group any_range "},
     {demanding, {.holds = 0, .fails = IDS | DISJOINT | SMALL}, "group "},
 };
 

@@ -107,7 +107,7 @@ def test_a_released_name_still_dumps_the_ir(shop, name):
 IDIOMS = {
     "light work on vectors": (
         "global float8 *v = (global float8 *)c; v[x] = v[x] * a[0] + 1;",
-        r"\A(?!.*masked).*f32v_store_strided4",
+        r"\A(?!.*(?:mask|_first)).*f32v_store\(",
     ),
     "CUDA's id": (
         "int i = get_group_id(2) * get_local_size(2) + get_local_id(2); if (i < n) c[i] = a[i];",

@@ -83,7 +83,8 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     Reach reach = bundle && bundle->pack.length ? REACH_CONTIGUOUS : reach_of(estimator->strides, access);
     Stride stride = stride_of(estimator->strides, access->operands[0]);
     int bytes = scalar_bytes(accessed_type(access)), rows = estimator->function->row_dimension;
-    bool is_dense = reach == REACH_STRIDED && stride.pattern == LINEAR && !stride.is_symbolic && stride.step >= -bytes && stride.step <= 4L * bytes;
+    bool is_dense = reach == REACH_STRIDED && stride.pattern == LINEAR && !stride.is_symbolic &&
+                    stride.step >= -bytes && stride.step <= 4L * bytes;
     int together = !bundle ? 1 : bundle->length * bytes > 16 ? 16 / bytes : bundle->length;
     bool branches_by_lane = access->op == OP_STORE && reach == REACH_SCATTERED && context.in_loop;
     double masking = !context.is_masked ? 1 : branches_by_lane ? 4 : 1.5;
@@ -102,6 +103,7 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     cost->loads_bundles |= reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && bundle &&
                            bundle->length == LONGEST_BUNDLE;
     cost->by_bytes[bytes] += context.vector;
+    cost->packed_accesses += bundle && bundle->pack.length;
     cost->shuffled_accesses += reach >= REACH_STRIDED && (!bundle || bundle->leader == access);
     if (reach == REACH_CONTIGUOUS)
         cost->per_vector += context.vector * (context.is_masked ? 3 : 1);

@@ -17,6 +17,7 @@ typedef struct Cost {
     double far_accesses;          /* their cost for each lane, where each fetches a line that no later round uses */
     int nodes;
     int shuffled_accesses; /* not weighted: each is slow to compile */
+    int packed_accesses;
     int calls;             /* of vector forms; likewise */
     int carried;           /* the most vectors that go round an innermost loop */
     bool has_loop, has_open_loop, diverges, has_divergent_loop, has_private_array;

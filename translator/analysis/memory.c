@@ -253,7 +253,8 @@ static bool has_whole_elements(const Function *function, const Object *object, c
     for (int i = 0; i < use->accesses.count; i++) {
         const Node *access = use->accesses.items[i];
         Index address = address_index(function, access->operands[0]);
-        if (scalar_bytes(accessed_type(access)) != bytes || !address.is_valid || address.constant % bytes || grain_of(&address) % bytes)
+        if (scalar_bytes(accessed_type(access)) != bytes || !address.is_valid || address.constant % bytes ||
+            grain_of(&address) % bytes)
             return false;
     }
     return use->accesses.count && !use->escapes.count && object->type->bytes / bytes <= MOST_ELEMENTS;

@@ -8,7 +8,7 @@ typedef struct Pack Pack;
 struct Pack {
     int length;
     Node *members[LONGEST_PACK];
-    Pack *joined;                /* towards the one that stands for all that are connected with it */
+    Pack *joined; /* towards the one that stands for all that are connected with it */
     bool is_broken;
 };
 
@@ -137,8 +137,9 @@ static int stretch_length(const Packer *packer, const Node *access)
         is_stack_address(root_of(access->operands[0])))
         return 0;
     const Node *offset = offset_by_lane(packer->strides, access->operands[0]);
-    bool is_sure = !stride.is_guarded || (offset->op == OP_OFFSET && cannot_wrap(packer->strides, function, access, offset) &&
-                                          !stride_of(packer->strides, offset->operands[1]).is_guarded);
+    bool is_sure =
+        !stride.is_guarded || (offset->op == OP_OFFSET && cannot_wrap(packer->strides, function, access, offset) &&
+                               !stride_of(packer->strides, offset->operands[1]).is_guarded);
     return is_sure ? (int)(stride.step / bytes) : 0;
 }
 
@@ -151,9 +152,11 @@ static bool is_undisturbed(const Packer *packer, const Pack *pack)
     int met = 0, distance = 0;
     for (const Node *node = first; met < pack->length; node = node->next) {
         bool is_member = packer->sites[node->id].pack == pack;
-        bool clashes = is_access(node) && (node->op == OP_STORE || first->op == OP_STORE) && may_alias(packer->memory, first, node);
-        if (distance++ > FARTHEST_NODE || (!is_member && (clashes || synchronises(packer->memory->function, node) ||
-                                                         (!is_access(node) && has_trait(node, READS | WRITES) && !is_pure(node)))))
+        bool clashes = is_access(node) && (node->op == OP_STORE || first->op == OP_STORE) &&
+                       may_alias(packer->memory, first, node);
+        if (distance++ > FARTHEST_NODE ||
+            (!is_member && (clashes || synchronises(packer->memory->function, node) ||
+                            (!is_access(node) && has_trait(node, READS | WRITES) && !is_pure(node)))))
             return false;
         met += is_member;
     }
@@ -182,8 +185,10 @@ static void follow_variables(Packer *packer, Pack *pack)
     for (int i = 0; i < pack->length; i++) {
         const Variable *variable = pack->members[i]->variable;
         int id = variable->id;
-        if (packer->variable_packs[id] != known || (known && (known->length != pack->length || packer->variable_positions[id] != i)) ||
-            packer->assignments[id].count != sets || variable->is_shared || packer->strides->of_variable[id].pattern != VARYING ||
+        if (packer->variable_packs[id] != known ||
+            (known && (known->length != pack->length || packer->variable_positions[id] != i)) ||
+            packer->assignments[id].count != sets || variable->is_shared ||
+            packer->strides->of_variable[id].pattern != VARYING ||
             packer->sites[pack->members[i]->id].earlier_sets != packer->sites[pack->members[0]->id].earlier_sets) {
             break_pack(pack);
             return;
@@ -249,7 +254,8 @@ static void start_at_store(Packer *packer, Node *first, int length)
 /* What uses a member on its own would find other work-items' values in it. */
 static void check_users(Packer *packer, const Node *node)
 {
-    Pack *own = packer->sites[node->id].pack, *variables = names_variable(node) ? packer->variable_packs[node->variable->id] : NULL;
+    Pack *own = packer->sites[node->id].pack,
+         *variables = names_variable(node) ? packer->variable_packs[node->variable->id] : NULL;
     if (variables && own)
         join(variables, own);
     else if (variables)

@@ -1,9 +1,9 @@
 /* Packs: values that go through the same operations side by side, as the components of a float4 do.
  *
- * Say that each work-item's accesses fill a stretch of n elements, and the next work-item's stretch follows. If all that
- * lies between such loads and such stores comes in packs of n, and mixes only with uniform values, then it does not
- * matter which lane of which member holds an element. So member k simply takes the k-th vector of the gang's memory, and
- * nothing is transposed.
+ * Say that each work-item's accesses fill a stretch of n elements, and the next work-item's stretch follows. If all
+ * that lies between such loads and such stores comes in packs of n, and mixes only with uniform values, then it does
+ * not matter which lane of which member holds an element. So member k simply takes the k-th vector of the gang's
+ * memory, and nothing is transposed.
  */
 #ifndef OCL2C_ANALYSIS_PACKS_H
 #define OCL2C_ANALYSIS_PACKS_H

@@ -15,7 +15,8 @@ static uint64_t positive_number(const char *text)
     return number && !*end && number <= INT64_C(1) << 60 ? number : 0;
 }
 
-static void parse_sizes(Compilation *compilation, const char *option, const char *text, bool takes_any, uint64_t size[3])
+static void parse_sizes(Compilation *compilation, const char *option, const char *text, bool takes_any,
+                        uint64_t size[3])
 {
     char *rest = arena_format(&compilation->arena, "%s", text);
     for (int d = 0; d < 3; d++) {

@@ -49,24 +49,40 @@ static void write_quoted(FILE *out, const char *text)
     write_string_literal(out, text, strlen(text));
 }
 
-static void write_parameter(Arena *arena, const KernelParameter *parameter, FILE *out)
+ocl2c_parameter parameter_descriptor(Arena *arena, const KernelParameter *parameter)
 {
     ocl2c_parameter_kind kind = parameter_kind(parameter->type);
     const Type *type = parameter->type->kind == TYPE_POINTER ? parameter->type->element : parameter->type;
     const Type *element = innermost_element(type);
     char letter = element_kind(element);
+    bool is_memory = kind == OCL2C_PARAMETER_BUFFER || kind == OCL2C_PARAMETER_IMAGE;
+    return (ocl2c_parameter){
+        .name = parameter->name ? parameter->name : "",
+        .type = opencl_spelling(arena, type),
+        .kind = kind,
+        .element_kind = letter,
+        .element_bytes = letter == 'V' ? 0 : (size_t)scalar_bytes(element->scalar),
+        .bytes = kind == OCL2C_PARAMETER_IMAGE ? sizeof(ocl2c_image)
+                 : type->kind == TYPE_VOID     ? 0
+                                               : (size_t)type->bytes,
+        .is_read = !is_memory || parameter->is_read,
+        .is_written = is_memory && parameter->is_written,
+    };
+}
+
+static void write_parameter(ocl2c_parameter parameter, FILE *out)
+{
     fputs("    {", out);
-    write_quoted(out, parameter->name ? parameter->name : "");
+    write_quoted(out, parameter.name);
     fputs(", ", out);
-    write_quoted(out, opencl_spelling(arena, type));
-    fprintf(out, ", OCL2C_PARAMETER_%s, '%c', %d, ", kind_names[kind], letter,
-            letter == 'V' ? 0 : scalar_bytes(element->scalar));
-    if (kind == OCL2C_PARAMETER_IMAGE)
+    write_quoted(out, parameter.type);
+    fprintf(out, ", OCL2C_PARAMETER_%s, '%c', %zu, ", kind_names[parameter.kind], parameter.element_kind,
+            parameter.element_bytes);
+    if (parameter.kind == OCL2C_PARAMETER_IMAGE)
         fputs("sizeof(ocl2c_image)", out);
     else
-        fprintf(out, "%" PRId64, type->kind == TYPE_VOID ? 0 : type->bytes);
-    bool is_memory = kind == OCL2C_PARAMETER_BUFFER || kind == OCL2C_PARAMETER_IMAGE;
-    fprintf(out, ", %d, %d},\n", !is_memory || parameter->is_read, is_memory && parameter->is_written);
+        fprintf(out, "%zu", parameter.bytes);
+    fprintf(out, ", %d, %d},\n", parameter.is_read, parameter.is_written);
 }
 
 static bool has_facts(const Function *kernel)
@@ -90,11 +106,13 @@ static void write_facts(Arena *arena, const Function *kernel, FILE *out)
     write_sizes("local_size", facts->local_size, out);
     write_sizes("global_size", facts->global_size, out);
     if (facts->arguments.count)
-        fprintf(out, "    .argument_count = %d,\n    .arguments = (const ocl2c_argument_fact[]){\n", facts->arguments.count);
+        fprintf(out, "    .argument_count = %d,\n    .arguments = (const ocl2c_argument_fact[]){\n",
+                facts->arguments.count);
     for (int i = 0; i < facts->arguments.count; i++) {
         ArgumentFact fact = facts->arguments.items[i];
         Scalar type = kernel->signature.items[fact.index].type->scalar;
-        fprintf(out, "        {%d, %#" PRIx64 ", ", fact.index, wrap_bits(integer_of(scalar_bytes(type), false), fact.bits));
+        fprintf(out, "        {%d, %#" PRIx64 ", ", fact.index,
+                wrap_bits(integer_of(scalar_bytes(type), false), fact.bits));
         write_quoted(out, fact.option);
         fputs(i + 1 < facts->arguments.count ? "},\n" : "},\n    },\n", out);
     }
@@ -103,7 +121,8 @@ static void write_facts(Arena *arena, const Function *kernel, FILE *out)
 
 static void write_flags(const Module *module, const Function *kernel, FILE *out)
 {
-    unsigned flags = kernel_flags(kernel) | (kernel->has_whole_groups ? 0 : OCL2C_KERNEL_NON_UNIFORM) | (has_facts(kernel) ? OCL2C_KERNEL_HAS_FACTS : 0) |
+    unsigned flags = kernel_flags(kernel) | (kernel->has_whole_groups ? 0 : OCL2C_KERNEL_NON_UNIFORM) |
+                     (has_facts(kernel) ? OCL2C_KERNEL_HAS_FACTS : 0) |
                      (module->compilation->options.checked ? OCL2C_KERNEL_CHECKED : 0) |
                      (module->flushes_subnormals ? OCL2C_KERNEL_FLUSHES : 0) | (kernel->waits ? OCL2C_KERNEL_WAITS : 0);
     const char *before = "    .flags = ";
@@ -122,7 +141,7 @@ static void write_descriptor(const Module *module, const Function *kernel, FILE 
     if (kernel->signature.count) {
         fprintf(out, "\nstatic const ocl2c_parameter ocl2c_parameters_%s[] = {\n", name);
         for (int i = 0; i < kernel->signature.count; i++)
-            write_parameter(&module->compilation->arena, &kernel->signature.items[i], out);
+            write_parameter(parameter_descriptor(&module->compilation->arena, &kernel->signature.items[i]), out);
         fputs("};\n", out);
     }
     if (has_facts(kernel))

@@ -27,6 +27,7 @@ typedef struct Interface {
 const Interface *describe_interface(const Module *module);
 
 ocl2c_parameter_kind parameter_kind(const Type *type);
+ocl2c_parameter parameter_descriptor(Arena *arena, const KernelParameter *parameter);
 
 /* The types and the launchers' prototypes. They need <ocl2c/ocl2c.h>. */
 void write_declarations(const Interface *interface, FILE *out);

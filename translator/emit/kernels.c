@@ -93,8 +93,8 @@ static void write_kernel_start(Writer *writer, const char *name, bool is_fallbac
     bool uses_group = false, uses_arguments = false;
     write_line(writer, "%s void %s(const ocl2c_group *group, const ocl2c_argument *arguments)",
                function->has_inner_vectors ? "OCL2C_FUNCTION OCL2C_VECTORISE_LOOPS"
-               : is_fallback                   ? "OCL2C_COLD"
-                                             : "OCL2C_FUNCTION",
+               : is_fallback               ? "OCL2C_COLD"
+                                           : "OCL2C_FUNCTION",
                name);
     write_line(writer, "{");
     writer->depth++;
@@ -219,16 +219,19 @@ static const char *version_row(Writer *writer, const Function *version, const Ta
     if (widest.width.lane_bytes)
         gang[version->lane_dimension] =
             format(writer, "%s * %d", named_width(writer, widest.width)->lanes, widest.vectors);
-    const char *fewest = version->fewest_items > 1 ? format(writer, ",\n     .fewest[%d] = %" PRId64, version->lane_dimension, version->fewest_items) : "";
+    const char *fewest = version->fewest_items > 1 ? format(writer, ",\n     .fewest[%d] = %" PRId64,
+                                                            version->lane_dimension, version->fewest_items)
+                                                   : "";
     if (widest.rows > 1)
         gang[version->row_dimension] = format(writer, "%d", widest.rows);
     return format(writer,
                   "    {.run_group = %s,\n     .assumptions = %s,\n     .cpu = %s,\n"
                   "     .local_bytes = %" PRId64 ", .gang_bytes = %" PRId64 ", .item_bytes = %" PRId64 ",\n"
-                  "     .gang = {%s, %s, %s}, .tile = {%" PRId64 ", %" PRId64 ", %" PRId64 "}, .cost = %" PRId64 "%s},\n",
-                  named_function(writer, version)->name, assumptions_text(writer->arena, version->assumptions), target->cpu,
-                  version->local_bytes, version->gang_bytes, version->item_bytes, gang[0], gang[1], gang[2],
-                  version->tile[0], version->tile[1], version->tile[2], version->cost, fewest);
+                  "     .gang = {%s, %s, %s}, .tile = {%" PRId64 ", %" PRId64 ", %" PRId64 "}, .cost = %" PRId64
+                  "%s},\n",
+                  named_function(writer, version)->name, assumptions_text(writer->arena, version->assumptions),
+                  target->cpu, version->local_bytes, version->gang_bytes, version->item_bytes, gang[0], gang[1],
+                  gang[2], version->tile[0], version->tile[1], version->tile[2], version->cost, fewest);
 }
 
 static void write_lines(FILE *out, const Lines *lines)

@@ -156,7 +156,7 @@ struct Object {
     unsigned char *initial; /* type->bytes of them; NULL for zeros, and for private and local objects */
     LIST(Relocation) relocations;
     bool is_string;
-    bool is_interleaved; /* of a private one: its copies may lie element by element; set by note_layouts() */
+    bool is_interleaved;  /* of a private one: its copies may lie element by element; set by note_layouts() */
     const Object *origin; /* of a local object that inlining copied: all its copies in a function are one */
     Storage storage;
     int64_t offset; /* in scratch memory; for STORAGE_ITEM, per work-item */
@@ -245,7 +245,7 @@ struct Function {
     LIST(KernelParameter) signature;
     uint64_t required_size[3]; /* by its source or its facts */
     KernelFacts facts;
-    bool has_whole_groups; /* the local size divides the global size */
+    bool has_whole_groups;     /* the local size divides the global size */
     const char *attributes;    /* of a kernel, as declared */
     bool is_pure;              /* its result depends on its parameters alone, and it has no effect */
     bool needs_mask;           /* pure, but not safe for the values of inactive lanes */
@@ -259,7 +259,7 @@ struct Function {
     bool is_fallback; /* for ranges so large that hardly any launch needs it */
     Dimensions swept; /* by its regions; work-items that differ only along others do exactly the same */
     bool sees_groups;
-    bool shuns_packs; /* they are disabled */
+    bool shuns_packs;       /* they are disabled */
     bool has_inner_vectors; /* the C compiler should try to vectorise its loops */
     int lane_dimension, row_dimension;
     int64_t local_bytes, gang_bytes, item_bytes, cost, tile[3];
@@ -281,7 +281,7 @@ typedef struct Module {
     LIST(Object *) objects;     /* indexed by id */
     Table comments;             /* Comments, by the file of a Location */
     Span pieces;                /* under --reflect: the preprocessed source */
-    Table copies; /* of functions, for the formats of their images */
+    Table copies;               /* of functions, for the formats of their images */
     bool allows_non_uniform_groups;
     bool flushes_subnormals;
 } Module;

@@ -59,7 +59,8 @@ static bool is_opposite(const Node *value, const Node *comparison)
 /* C compares shorts and chars as ints, which keeps their order. */
 static Node *before_promotion(Node *value, Scalar type)
 {
-    bool is_promoted = value->op == OP_CONVERT && value->type == I32 && value->operands[0]->type == type && is_integer(type) && scalar_bytes(type) < 4;
+    bool is_promoted = value->op == OP_CONVERT && value->type == I32 && value->operands[0]->type == type &&
+                       is_integer(type) && scalar_bytes(type) < 4;
     return is_promoted ? value->operands[0] : value;
 }
 
@@ -97,7 +98,8 @@ static Node *rewrite_select(Builder *builder, const Node *node)
     }
     if (!has_trait(condition, COMPARES) || condition->op == OP_EQ || condition->op == OP_NE)
         return NULL;
-    Node *left = before_promotion(condition->operands[0], node->type), *right = before_promotion(condition->operands[1], node->type);
+    Node *left = before_promotion(condition->operands[0], node->type),
+         *right = before_promotion(condition->operands[1], node->type);
     bool is_less = condition->op == OP_LT || condition->op == OP_LE;
     bool is_strict = condition->op == OP_LT || condition->op == OP_GT;
     if (((yes != left || no != right) && (yes != right || no != left)) || (is_float(node->type) && !is_strict))
@@ -230,7 +232,8 @@ static bool is_group_size(const Function *function, const Node *product, const N
     const Node *size = query_under(factor, QUERY_ENQUEUED_SIZE);
     uint64_t known = function->required_size[dimension];
     if (product->op == OP_SHL)
-        return factor == product->operands[1] && is_literal(factor) && factor->bits < 31 && UINT64_C(1) << factor->bits == known;
+        return factor == product->operands[1] && is_literal(factor) && factor->bits < 31 &&
+               UINT64_C(1) << factor->bits == known;
     return size ? size->index == dimension : known && is_constant(factor, (int64_t)known);
 }
 

@@ -52,7 +52,8 @@ bool note_whole_words(Work *work)
 
 static bool fills_word(const Bundle *bundle)
 {
-    return bundle && bundle->length > 1 && !private_object(bundle->leader->operands[0]) && bundle->length * scalar_bytes(accessed_type(bundle->leader)) == WORD_BYTES;
+    return bundle && bundle->length > 1 && !private_object(bundle->leader->operands[0]) &&
+           bundle->length * scalar_bytes(accessed_type(bundle->leader)) == WORD_BYTES;
 }
 
 static bool gains_from_word(const Function *function, const Strides *strides, const Node *load)
@@ -107,7 +108,8 @@ bool coalesce_bytes(Work *work)
     NodeList accesses = {0};
     FOR_EACH_NESTED (node, &function->body) {
         const Bundle *bundle = bundles[node->id];
-        if (is_narrow_access(node) && !(bundle && bundle->pack.length) && (fills_word(bundle) ? bundle->leader == node : node->is_in_word) &&
+        if (is_narrow_access(node) && !(bundle && bundle->pack.length) &&
+            (fills_word(bundle) ? bundle->leader == node : node->is_in_word) &&
             (node->op == OP_STORE || gains_from_word(function, &strides, node)))
             APPEND(work->scratch, accesses, node);
     }

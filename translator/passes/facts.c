@@ -68,7 +68,8 @@ static void add_argument_fact(Compilation *compilation, Function *kernel, int in
     const KernelParameter *parameter = &kernel->signature.items[index];
     const Type *type = parameter->type;
     if (type->kind != TYPE_SCALAR && type->kind != TYPE_IMAGE && type->kind != TYPE_SAMPLER)
-        fail(compilation, parameter->location, "--argument fixes only a scalar, an image or a sampler; not '%s'", given.name);
+        fail(compilation, parameter->location, "--argument fixes only a scalar, an image or a sampler; not '%s'",
+             given.name);
     ArgumentFact fact = {index, 0, arena_format(&compilation->arena, "--argument=%s=%s", given.name, given.value)};
     if (!parse_value(given.value, type, &fact.bits))
         fail(compilation, parameter->location, "in %s, the value must be %s", fact.option,

@@ -38,13 +38,15 @@ static bool settle_field(Work *work, Node *load)
         (offset != offsetof(ocl2c_image, order) && offset != offsetof(ocl2c_image, type)))
         return false;
     Builder builder = builder_before(work->arena, work->function, load);
-    replace_node(load, build_bits(&builder, load->type, offset == offsetof(ocl2c_image, order) ? format >> 32 : (uint32_t)format));
+    replace_node(load, build_bits(&builder, load->type,
+                                  offset == offsetof(ocl2c_image, order) ? format >> 32 : (uint32_t)format));
     return true;
 }
 
 static bool may_be_sampler(const Node *operand)
 {
-    return operand->op == OP_CONSTANT && operand->type == U32 && operand->bits & (OCL2C_FILTER_NEAREST | OCL2C_FILTER_LINEAR) &&
+    return operand->op == OP_CONSTANT && operand->type == U32 &&
+           operand->bits & (OCL2C_FILTER_NEAREST | OCL2C_FILTER_LINEAR) &&
            operand->bits <= (OCL2C_FILTER_LINEAR | OCL2C_ADDRESS_MIRRORED_REPEAT | OCL2C_NORMALIZED_COORDS);
 }
 

@@ -87,9 +87,9 @@ static const Pass version_passes[] = {
 };
 
 /* Choices that the planner, the scheduler and the vectoriser make. */
-static const char *const choices[] = {"small-buffers", "lane-choice",     "scalar-choice",    "vectors",
-                                      "rows",          "bundle-accesses", "contiguity-tests", "hoist-guards",
-                                      "overlap-tails", "joint-atomics", "packs"};
+static const char *const choices[] = {
+    "small-buffers",    "lane-choice",  "scalar-choice", "vectors",       "rows", "bundle-accesses",
+    "contiguity-tests", "hoist-guards", "overlap-tails", "joint-atomics", "packs"};
 
 static const struct {
     const char *released, *current;
@@ -206,7 +206,8 @@ static Work start_version(const Work *work, Version version)
     own.function->version_name = version.name;
     own.function->assumptions = version.assumptions;
     own.function->is_fallback = version.is_fallback;
-    own.function->shuns_packs = !is_enabled(work->compilation, "packs") || !is_enabled(work->compilation, "bundle-accesses");
+    own.function->shuns_packs =
+        !is_enabled(work->compilation, "packs") || !is_enabled(work->compilation, "bundle-accesses");
     own.is_scalar = version.is_scalar;
     clean_up(&own); /* with the ranges that it now assumes */
     run_passes(&own, opening_passes, COUNT_OF(opening_passes));

@@ -83,7 +83,10 @@ bool choose_lanes(Work *work)
         Cost cost = estimate_cost(function, &strides, find_bundles(work->scratch, function, &strides), &function->body);
         /* Ranges and groups tend to be longest in their first dimension. */
         bool is_open = !extent_along(function, d);
-        double price = (cost_in_lanes(work, &cost, d) + cost.far_accesses) * (least == 0 ? 1 : is_open ? 1.3 : 1.1) + 1e-9;
+        double price = (cost_in_lanes(work, &cost, d) + cost.far_accesses) * (least == 0 ? 1
+                                                                              : is_open  ? 1.3
+                                                                                         : 1.1) +
+                       1e-9;
         if (least == 0 || price < least) {
             least = price;
             function->lane_dimension = d;
@@ -116,7 +119,8 @@ static const char *reason_for_scalar(const Work *work, const Node *region, const
         extent_along(work->function, work->function->lane_dimension) == 1)
         return "since only one has work to do";
     double least_gain = cost->shuffled_accesses > MANY_SHUFFLED_ACCESSES ? 1.3 : 1; /* to repay the C compiler's time */
-    if (cost_in_lanes(work, cost, work->function->lane_dimension) * least_gain > cost->scalar && is_enabled(work->compilation, "scalar-choice"))
+    if (cost_in_lanes(work, cost, work->function->lane_dimension) * least_gain > cost->scalar &&
+        is_enabled(work->compilation, "scalar-choice"))
         return cost->has_inner_vectors ? "with vectors along its own rows, where the C compiler finds them"
                                        : "which costs less than gathering the memory that each one reads or writes";
     return NULL;
@@ -181,7 +185,8 @@ static Gang gang_for(const Work *work, const Cost *cost)
                  .vectors = (uint8_t)vectors_for(work, cost),
                  .rows = 1};
     /* A shuffled access under a mask goes lane by lane, and takes the C compiler as long as the whole gang's. */
-    int trivial = TRIVIAL_WORK * (1 + (has_any_length(function) && !cost->calls ? cost->shuffled_accesses : 0));
+    int awkward_accesses = cost->shuffled_accesses + cost->packed_accesses / 4;
+    int trivial = TRIVIAL_WORK * (1 + (has_any_length(function) && !cost->calls ? awkward_accesses : 0));
     gang.has_masked_tail = cost->has_loop || cost->scalar > trivial || !is_enabled(work->compilation, "scalar-choice");
     gang.is_always_masked = cost->nodes > HUGE_REGION;
     if (cost->shuffled_accesses > 2 * MANY_SHUFFLED_ACCESSES) /* whose masked forms are the slowest of all to compile */
@@ -212,9 +217,11 @@ static void explain_lanes(const Work *work, const Strides *strides, Bundle *cons
         bool is_varying = stride_of(strides, node).pattern != UNIFORM;
         Reach reach = root ? reach_of(strides, node) : REACH_UNIFORM;
         if (root && bundles[node->id] && bundles[node->id]->pack.length)
-            remark(work->compilation, node->location, "each work-item's elements of %s stay side by side in the lanes", place);
+            remark(work->compilation, node->location, "each work-item's elements of %s stay side by side in the lanes",
+                   place);
         else if (reach == REACH_STRIDED && is_stack_address(root))
-            remark(work->compilation, node->location, "%s is accessed as several types, or through a pointer, so each work-item's copy lies apart", place);
+            remark(work->compilation, node->location,
+                   "%s is accessed as several types, or through a pointer, so each work-item's copy lies apart", place);
         else if (reach == REACH_SCATTERED)
             remark(work->compilation, node->location,
                    "the index into %s differs freely between work-items, so it is %s", place,
@@ -258,7 +265,8 @@ bool schedule_regions(Work *work)
         Cost cost = estimate_cost(function, &strides, bundles, region->body);
         const char *reason = reason_for_scalar(work, region, &cost);
         region->gang = reason ? (Gang){.vectors = 1, .rows = 1} : gang_for(work, &cost);
-        function->has_inner_vectors |= reason && cost.has_loop && (!work->is_scalar || (function->is_fallback && whole.has_open_loop));
+        function->has_inner_vectors |=
+            reason && cost.has_loop && (!work->is_scalar || (function->is_fallback && whole.has_open_loop));
         Gang *widest = &function->widest_gang;
         if (!reason && region->gang.vectors * region->gang.rows >= widest->vectors * widest->rows)
             *widest = region->gang;
@@ -268,7 +276,8 @@ bool schedule_regions(Work *work)
         else if (work->is_explained)
             explain_lanes(work, &strides, bundles, region);
     }
-    if (work->has_fallback && whole.has_loop && function->widest_gang.width.lane_bytes && is_enabled(work->compilation, "scalar-choice"))
+    if (work->has_fallback && whole.has_loop && function->widest_gang.width.lane_bytes &&
+        is_enabled(work->compilation, "scalar-choice"))
         function->fewest_items = break_even(&whole);
     return false;
 }

@@ -12,7 +12,8 @@
 
 bool sees_groups(const Function *kernel)
 {
-    if (kernel->waits) /* for a work-item in an earlier group, so the groups must be those that the caller had in mind */
+    if (kernel
+            ->waits) /* for a work-item in an earlier group, so the groups must be those that the caller had in mind */
         return true;
     FOR_EACH_NESTED (node, &kernel->body) {
         bool asks = node->op == OP_QUERY && node->query >= QUERY_LOCAL_ID && node->query <= QUERY_GROUP_COUNT;

@@ -83,7 +83,8 @@ static bool bounds_inner_loop(const Function *function, const CountedLoop *count
 {
     FOR_EACH_NESTED (node, counted->loop->body) {
         CountedLoop inner;
-        if (node->op == OP_LOOP && match_counted_loop(node, &inner) && size_limit(function, &inner, is_pinned) == LARGE &&
+        if (node->op == OP_LOOP && match_counted_loop(node, &inner) &&
+            size_limit(function, &inner, is_pinned) == LARGE &&
             (derives_from(inner.exit->operands[0], counted->read) ||
              (inner.start && derives_from(inner.start, counted->read))))
             return true;
@@ -118,8 +119,9 @@ static bool unroll_in(Work *work, Block *block, const bool *is_pinned, int *size
             continue;
         int trips = constant_trips(&counted, MOST_TRIPS), unrolled = trips * count_nodes(node->body);
         if (trips < 0 || *size + unrolled > LARGEST_FUNCTION ||
-            (trips > 1 &&
-             unrolled > (bounds_inner_loop(work->function, &counted, is_pinned) ? LARGE : size_limit(work->function, &counted, is_pinned))))
+            (trips > 1 && unrolled > (bounds_inner_loop(work->function, &counted, is_pinned)
+                                          ? LARGE
+                                          : size_limit(work->function, &counted, is_pinned))))
             continue;
         unroll(work, &counted, trips);
         *size += unrolled;

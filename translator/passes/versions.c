@@ -113,7 +113,8 @@ static bool may_be_narrow(const Work *work, LaunchFacts launch)
         return false;
     FOR_EACH_NESTED (node, &kernel->body) {
         CountedLoop counted;
-        if (node->op == OP_LOOP && (!match_counted_loop(node, &counted) || constant_trips(&counted, LONGEST_SHORT_LOOP) < 0))
+        if (node->op == OP_LOOP &&
+            (!match_counted_loop(node, &counted) || constant_trips(&counted, LONGEST_SHORT_LOOP) < 0))
             return true;
     }
     return false;

@@ -92,8 +92,6 @@ static ReflectedParameter describe_parameter(const KernelParameter *parameter)
                                (parameter->is_volatile ? REFLECTED_VOLATILE : 0);
     } else {
         described.bytes = (size_t)type->bytes;
-        if (type->kind == TYPE_SCALAR)
-            described.number_kind = is_float(type->scalar) ? 'f' : is_signed(type->scalar) ? 'i' : 'u';
     }
     return described;
 }
@@ -102,8 +100,13 @@ static ReflectedKernel describe_kernel(Arena *arena, Caller *caller)
 {
     const Function *kernel = caller->function;
     ReflectedParameter *parameters = NEW_ARRAY(arena, ReflectedParameter, kernel->signature.count);
-    for (int i = 0; i < kernel->signature.count; i++)
-        parameters[i] = describe_parameter(&kernel->signature.items[i]);
+    ocl2c_parameter *descriptors = NEW_ARRAY(arena, ocl2c_parameter, kernel->signature.count);
+    for (int i = 0; i < kernel->signature.count; i++) {
+        KernelParameter parameter = kernel->signature.items[i];
+        parameter.is_written = !parameter.type->is_constant;
+        parameters[i] = describe_parameter(&parameter);
+        descriptors[i] = parameter_descriptor(arena, &parameter);
+    }
     return (ReflectedKernel){
         .name = kernel->name,
         .attributes = kernel->attributes,
@@ -111,6 +114,7 @@ static ReflectedKernel describe_kernel(Arena *arena, Caller *caller)
         .local_bytes = local_bytes_below(caller, kernel),
         .parameter_count = (size_t)kernel->signature.count,
         .parameters = parameters,
+        .descriptors = descriptors,
     };
 }
 

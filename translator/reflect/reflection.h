@@ -35,8 +35,7 @@ typedef struct ReflectedParameter {
     ReflectedSpace space;
     ReflectedImage image;
     unsigned qualifiers;
-    size_t bytes;     /* of a value */
-    char number_kind; /* of a scalar: 'i', 'u' or 'f'; else zero */
+    size_t bytes; /* of a value */
 } ReflectedParameter;
 
 typedef struct ReflectedKernel {
@@ -46,6 +45,7 @@ typedef struct ReflectedKernel {
     size_t local_bytes;      /* of its own variables, and of the kernels that it calls */
     size_t parameter_count;
     const ReflectedParameter *parameters;
+    const ocl2c_parameter *descriptors; /* as its code will have them, but all that may be written counts as written */
 } ReflectedKernel;
 
 typedef struct Reflection {

@@ -13,7 +13,6 @@ static void put_parameter(Record *record, const ReflectedParameter *parameter)
     record_put_number(record, parameter->image);
     record_put_number(record, parameter->qualifiers);
     record_put_number(record, parameter->bytes);
-    record_put_number(record, (uint64_t)parameter->number_kind);
 }
 
 static void take_parameter(RecordReader *reader, ReflectedParameter *parameter)
@@ -25,7 +24,25 @@ static void take_parameter(RecordReader *reader, ReflectedParameter *parameter)
     parameter->image = (ReflectedImage)record_take_number(reader);
     parameter->qualifiers = (unsigned)record_take_number(reader);
     parameter->bytes = record_take_number(reader);
-    parameter->number_kind = (char)record_take_number(reader);
+}
+
+static void put_descriptor(Record *record, const ocl2c_parameter *descriptor)
+{
+    record_put_text(record, descriptor->type);
+    record_put_number(record, (uint64_t)descriptor->element_kind);
+    record_put_number(record, descriptor->element_bytes);
+    record_put_number(record, descriptor->bytes);
+    record_put_number(record, (uint64_t)descriptor->is_written);
+}
+
+static void take_descriptor(RecordReader *reader, const ReflectedParameter *parameter, ocl2c_parameter *descriptor)
+{
+    *descriptor = (ocl2c_parameter){.name = parameter->name, .kind = parameter->kind, .is_read = true};
+    descriptor->type = record_take_text(reader);
+    descriptor->element_kind = (char)record_take_number(reader);
+    descriptor->element_bytes = record_take_number(reader);
+    descriptor->bytes = record_take_number(reader);
+    descriptor->is_written = (int)record_take_number(reader);
 }
 
 static void put_kernel(Record *record, const ReflectedKernel *kernel)
@@ -36,8 +53,10 @@ static void put_kernel(Record *record, const ReflectedKernel *kernel)
         record_put_number(record, kernel->required_size[d]);
     record_put_number(record, kernel->local_bytes);
     record_put_number(record, kernel->parameter_count);
-    for (size_t i = 0; i < kernel->parameter_count; i++)
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
         put_parameter(record, &kernel->parameters[i]);
+        put_descriptor(record, &kernel->descriptors[i]);
+    }
 }
 
 static void take_kernel(RecordReader *reader, ReflectedKernel *kernel)
@@ -49,8 +68,12 @@ static void take_kernel(RecordReader *reader, ReflectedKernel *kernel)
     kernel->local_bytes = record_take_number(reader);
     kernel->parameter_count = record_take_count(reader);
     ReflectedParameter *parameters = NEW_ARRAY(reader->arena, ReflectedParameter, kernel->parameter_count);
-    for (size_t i = 0; i < kernel->parameter_count; i++)
+    ocl2c_parameter *descriptors = NEW_ARRAY(reader->arena, ocl2c_parameter, kernel->parameter_count);
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
         take_parameter(reader, &parameters[i]);
+        take_descriptor(reader, &parameters[i], &descriptors[i]);
+    }
+    kernel->descriptors = descriptors;
     kernel->parameters = parameters;
 }
 

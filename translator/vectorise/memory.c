@@ -153,7 +153,8 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
     Space space = accessed_space(vectoriser->source, bundle->leader);
     /* Scratch memory is this thread's own and has a margin, so lanes next to an active one can be touched. */
     bool has_active_lane = !bundle->pack.position;
-    if (mask && has_active_lane && place.access == ACCESS_CONTIGUOUS && (space == SPACE_LOCAL || space == SPACE_PRIVATE)) {
+    if (mask && has_active_lane && place.access == ACCESS_CONTIGUOUS &&
+        (space == SPACE_LOCAL || space == SPACE_PRIVATE)) {
         place.access = is_load ? ACCESS_CONTIGUOUS : ACCESS_BLENDED;
         mask = is_load ? NULL : mask;
     } else if (mask && has_active_lane && place.access == ACCESS_CONTIGUOUS && mask->op == OP_FIRST_LANES) {
@@ -233,7 +234,8 @@ static void transfer_guarded(Vectoriser *vectoriser, Transfer *transfer, int row
 static Node *guard_of(Vectoriser *vectoriser, const Node *access, int row)
 {
     Node *offset = offset_by_lane(&vectoriser->strides, access->operands[0]);
-    bool needs_no_test = offset->op == OP_OFFSET && !vectoriser->mask.vectors[0] && cannot_wrap(&vectoriser->strides, vectoriser->source, access, offset);
+    bool needs_no_test = offset->op == OP_OFFSET && !vectoriser->mask.vectors[0] &&
+                         cannot_wrap(&vectoriser->strides, vectoriser->source, access, offset);
     return affine_of(vectoriser, needs_no_test ? offset->operands[1] : access->operands[0], row).guard;
 }
 
@@ -247,14 +249,17 @@ static void widen_packed(Vectoriser *vectoriser, Node *access, const Bundle *bun
     Mask mask = vectoriser->mask;
     Widened *value = start_value(vectoriser, access);
     if (mask.vectors[0]) {
-        Node *elements = build_exact(builder, OP_MUL, mask.vectors[0]->operands[0], build_integer(builder, I64, pack.length));
+        Node *elements =
+            build_exact(builder, OP_MUL, mask.vectors[0]->operands[0], build_integer(builder, I64, pack.length));
         Node *left = build_exact(builder, OP_SUB, elements, build_lane_count(vectoriser, pack.position));
         vectoriser->mask.vectors[0] = build_like(builder, mask.vectors[0], &left);
     }
     for (int part = 0; part < count_parts(vectoriser) && is_own_row(vectoriser, access, part / vectors); part++) {
-        Node *start = build_byte_offset(builder, affine_of(vectoriser, access->operands[0], part / vectors).base, -(int64_t)pack.position * bytes);
+        Node *start = build_byte_offset(builder, affine_of(vectoriser, access->operands[0], part / vectors).base,
+                                        -(int64_t)pack.position * bytes);
         Node *skipped = build_lane_count(vectoriser, part % vectors * pack.length + pack.position);
-        transfer_part(vectoriser, &transfer, (Place){ACCESS_CONTIGUOUS, build_offset(builder, start, skipped, bytes), NULL, 0}, part);
+        transfer_part(vectoriser, &transfer,
+                      (Place){ACCESS_CONTIGUOUS, build_offset(builder, start, skipped, bytes), NULL, 0}, part);
         value->parts[part] = transfer.results[part % vectors][0];
         if (access->op == OP_LOAD)
             name_part(vectoriser, value->parts[part], access, part);
