@@ -198,5 +198,7 @@ void compile_file(Task *task, const char *code, const char *library)
 void check_compiler(Task *task)
 {
     static const char code[] = "#include <ocl2c/kernel.h>\n";
+    if (!host_setting("CC") && !host_setting("OCL2C_CFLAGS") && is_program(OCL2C_CLANG))
+        return; /* the translator has just run it */
     fetch_or_compile(task, (Span){code, strlen(code)}, HOST_NO_TOOL);
 }

@@ -9,8 +9,9 @@
 
 /* The choices that the cost model is least sure of. None changes a result. */
 static const char *const alternatives[ALTERNATIVE_COUNT] = {
-    "--disable=scalar-choice", "--disable=vectors", "--disable=lane-choice", "--disable=interchange",
-    "--disable=rows",          "--disable=packs",   "--disable=prefetch",    "--scalar",
+    "--disable=scalar-choice", "--disable=vectors",      "--disable=lane-choice",
+    "--disable=interchange",   "--disable=rows",         "--disable=packs",
+    "--disable=prefetch",      "--disable=shared-calls", "--scalar",
 };
 
 static Record progress_key(Task *task, const Variant *variant)

@@ -5,7 +5,7 @@
 #include "cache.h"
 #include "tuning.h"
 
-enum { ALTERNATIVE_COUNT = 8 };
+enum { ALTERNATIVE_COUNT = 9 };
 
 typedef struct Variant {
     Arena arena; /* holds the variant itself */

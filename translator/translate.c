@@ -3,6 +3,7 @@
 #include "emit/emit.h"
 #include "emit/files.h"
 #include "frontend/frontend.h"
+#include "passes/facts.h"
 #include "passes/pipeline.h"
 #include "reflect/describe.h"
 #include "support/stream.h"
@@ -42,6 +43,8 @@ static void make_report(Job *job, Module *module)
     compilation->options.explain = false;
     if (may_be_refused_later(module))
         make_code(job, module);
+    else
+        distribute_facts(module);
 }
 
 static void *run_stages(void *argument)

@@ -113,6 +113,8 @@ typedef double f64 __attribute__((may_alias, aligned(1)));
 
 #define OCL2C_FUNCTION static OCL2C_TARGET_ATTRIBUTE __attribute__((unused))
 
+#define OCL2C_NOINLINE OCL2C_FUNCTION __attribute__((noinline))
+
 #define OCL2C_COLD OCL2C_FUNCTION __attribute__((noinline, cold))
 
 #ifdef __clang__

@@ -66,4 +66,6 @@ def build(source: str | os.PathLike[str], options: str | Sequence[str] = (), *, 
     built = _native.build(_PREFIX, text_or_path, not isinstance(source, str), line, words, checked)
     if any(b"--explain" in word or b"--dump-after" in word for word in (line, *words)):
         _native.translate(built)  # prints what was asked for, also of kernels that are never launched
+    if os.environ.get("OCL2C_KEEP_DIR"):
+        _native.load(_PREFIX, _native.translate(built))  # likewise leaves the code for any launch there
     return Program(built)

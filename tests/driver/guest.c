@@ -117,12 +117,12 @@ START_TEST(a_compiler_that_fails_at_the_first_launch_gives_an_error_and_may_reco
     open_driver();
     cl_mem buffer = make_ints(1, 4);
     cl_kernel kernel = make_appender(buffer, 2);
-    setenv("CC", "false", true);
+    setenv("CCC_OVERRIDE_OPTIONS", "+--no-such-option", true); /* which clang adds to its command */
     FAILS(launch(kernel, 1), CL_INVALID_PROGRAM_EXECUTABLE);
     expect_within(last_notice, "C compiler");
     expect_within(log_of(INFO(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM)), "C compiler");
     ck_assert_str_eq(printed(), "");
-    unsetenv("CC");
+    unsetenv("CCC_OVERRIDE_OPTIONS");
     SUCCEEDS(launch(kernel, 1));
     ck_assert_int_eq(read_int(buffer, 0), 42);
 }

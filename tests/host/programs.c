@@ -86,20 +86,20 @@ START_TEST(reflection_has_the_declared_types)
               "{ local float tile[8]; tile[0] = 1; inner(); inner(); }",
               "-cl-std=CL2.0");
     const ReflectedParameter expected[] = {
-        {"a", "uint*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_CONST | REFLECTED_RESTRICT, 0, 0},
-        {"b", "struct body*", OCL2C_PARAMETER_BUFFER, REFLECTED_CONSTANT, 0, REFLECTED_CONST, 0, 0},
-        {"c", "point*", OCL2C_PARAMETER_LOCAL, REFLECTED_LOCAL, 0, REFLECTED_VOLATILE, 0, 0},
-        {"d", "point", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 16, 0},
-        {"e", "short*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_CONST, 0, 0},
-        {"f", "float*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_VOLATILE, 0, 0},
-        {"g", "image3d_t", OCL2C_PARAMETER_IMAGE, REFLECTED_GLOBAL, REFLECTED_IMAGE_3D, REFLECTED_WRITABLE, 0, 0},
+        {"a", "uint*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_CONST | REFLECTED_RESTRICT, 0},
+        {"b", "struct body*", OCL2C_PARAMETER_BUFFER, REFLECTED_CONSTANT, 0, REFLECTED_CONST, 0},
+        {"c", "point*", OCL2C_PARAMETER_LOCAL, REFLECTED_LOCAL, 0, REFLECTED_VOLATILE, 0},
+        {"d", "point", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 16},
+        {"e", "short*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_CONST, 0},
+        {"f", "float*", OCL2C_PARAMETER_BUFFER, REFLECTED_GLOBAL, 0, REFLECTED_VOLATILE, 0},
+        {"g", "image3d_t", OCL2C_PARAMETER_IMAGE, REFLECTED_GLOBAL, REFLECTED_IMAGE_3D, REFLECTED_WRITABLE, 0},
         {"h", "image1d_buffer_t", OCL2C_PARAMETER_IMAGE, REFLECTED_GLOBAL, REFLECTED_IMAGE_1D_BUFFER,
-         REFLECTED_READABLE, 0, 0},
-        {"i", "sampler_t", OCL2C_PARAMETER_SAMPLER, REFLECTED_PRIVATE, 0, 0, 4, 0},
-        {"j", "struct body", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 16, 0},
-        {"l", "uchar", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 1, 0},
+         REFLECTED_READABLE, 0},
+        {"i", "sampler_t", OCL2C_PARAMETER_SAMPLER, REFLECTED_PRIVATE, 0, 0, 4},
+        {"j", "struct body", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 16},
+        {"l", "uchar", OCL2C_PARAMETER_VALUE, REFLECTED_PRIVATE, 0, 0, 1},
         {"m", "image2d_t", OCL2C_PARAMETER_IMAGE, REFLECTED_GLOBAL, REFLECTED_IMAGE_2D,
-         REFLECTED_READABLE | REFLECTED_WRITABLE, 0, 0},
+         REFLECTED_READABLE | REFLECTED_WRITABLE, 0},
     };
     const Reflection *reflection = host_reflection(program);
     ck_assert(reflection->kernel_count == 2 && reflection->allows_non_uniform_groups);
@@ -109,7 +109,7 @@ START_TEST(reflection_has_the_declared_types)
     ck_assert_uint_eq(kernel->local_bytes, 48);
     ck_assert_uint_eq(kernel->parameter_count, sizeof expected / sizeof *expected);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
-        const ReflectedParameter *got = &code->parameters[i], *want = &expected[i];
+        const ReflectedParameter *got = &kernel->parameters[i], *want = &expected[i];
         ck_assert_str_eq(got->name, want->name);
         ck_assert_str_eq(got->type, want->type);
         ck_assert_msg(got->kind == want->kind && got->space == want->space && got->image == want->image &&

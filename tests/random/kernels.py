@@ -9,6 +9,7 @@ from shapes import Shape, arranged
 from signature import mentions
 from tree import Node, printed
 
+NOINLINE = "__attribute__((noinline)) "
 EXACT = "#pragma OPENCL FP_CONTRACT OFF"
 SHARED_LINES = {EXACT, *(line for text in grammar.PRELUDE.values() for line in text.splitlines())}
 
@@ -21,6 +22,10 @@ def needed(definitions, text):
             kept.insert(0, definition + "\n")
             words |= mentions(definition)
     return "".join(kept)
+
+
+def sometimes_noinline(head):
+    return NOINLINE * ((int(head[1]) + int(head[2])) % 2) + head[0]
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Kernel:
         required = arranged(self.shape.required_size, self.shape.axes)
         attribute = f"__attribute__((reqd_work_group_size{(*required, 1, 1)[:3]}))\n" if required else ""
         text = f"{needed(functions, body)}{attribute}kernel void {self.name}({parameters}) {{\n{body}}}"
+        text = re.sub(r"(?m)^\w+ k(\d+)f(\d)\(", sometimes_noinline, text)
         return printed(self.shape.arranged(text).replace("passed_on", self.name + "passed_on"))
 
 

@@ -115,6 +115,7 @@ def rounded_first(source):
 
 def for_drivers(source):
     """The kernel with parameters for `shelf` and for how far into its buffer `twin` starts."""
+    source = source.replace(kernels.NOINLINE, "")
     parameters = [*declarations(source).values(), *[DECLARATIONS["shelf"]] * ("shelf" in mentions(source)), "int shift"]
     start = "\n    twin += shift;" * ("twin" in declarations(source))
     return re.sub(r"(kernel void \w+)\(.*\) \{", rf"\1({', '.join(parameters)}) {{{start}", rounded_first(source))

@@ -3,7 +3,7 @@ if(NOT TARGET ocl2c_python OR OCL2C_SANITIZE)
     return()
 endif()
 
-foreach(name IN ITEMS aliasing barriers facts initialisers long_computations packs pointers ranges waiting)
+foreach(name IN ITEMS aliasing barriers calls facts initialisers long_computations packs pointers ranges waiting)
     ocl2c_add_pytest(semantics.${name} test_${name}.py)
 endforeach()
 

@@ -78,8 +78,8 @@ static void build_expression(Bench *bench)
         APPEND(arena, values, build_parameter(&bench->builder, any_integer(bench), NULL));
     for (int i = 0; i < OPERATIONS; i++)
         APPEND(arena, values, any_operation(bench, &values));
-    bench->function.result = add_variable(arena, &bench->function, NULL, U64);
-    build_set(&bench->builder, bench->function.result,
+    add_result(arena, &bench->function, add_variable(arena, &bench->function, NULL, U64));
+    build_set(&bench->builder, bench->function.results.items[0],
               build_convert(&bench->builder, U64, values.items[values.count - 1]));
 }
 

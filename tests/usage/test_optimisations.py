@@ -6,6 +6,7 @@ import pytest
 from workshop import CLANG, SAXPY
 
 MATRIX_PRODUCT = "float s = 0; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x]; c[y * n + x] = s;"
+SCRAMBLE = "void scramble(uint *s) {" + "s[0] += rotate(s[1], 5u); s[1] ^= s[0] * 3;" * 120 + "}\n"
 CLAMPED = "c[x] = a[clamp(x - n, 0, 99)];"
 
 # A kernel's body, and a pattern that its fastest version has only with the optimisation.
@@ -60,6 +61,7 @@ GAINS = {
     "contiguity-tests": (CLAMPED, r"f32v_load\(&a"),
     "hoist-guards": ("if (x == 0 || x == n) return; c[x] = a[x];", r"OCL2C_LIKELY.*f32v_load\(&a"),
     "overlap-tails": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"local_x = last_gang"),
+    "shared-calls": ("uint s[2] = {x, n}; " + "scramble(s); " * 6 + "counts[x] = s[0];", r"scramble_u32v\("),
     "joint-atomics": ("c[atomic_inc(counts)] = a[x];", r"prefix_sum"),
 }
 
@@ -68,7 +70,8 @@ def fastest_version(shop, body, *options):
     parameters = "global float *a, global float *b, global float *c, int n, global int *counts"
     parameters += ", global uchar *bytes, global uchar4 *pixels"
     ids = "int x = get_global_id(0), y = get_global_id(1);"
-    shop.translate("k", f"kernel void k({parameters})\n{{\n{ids}\n{body}\n}}\n", "--verify", *options)
+    helpers = SCRAMBLE * ("scramble" in body)
+    shop.translate("k", f"{helpers}kernel void k({parameters})\n{{\n{ids}\n{body}\n}}\n", "--verify", *options)
     return re.search(r"void k_\w+\(const ocl2c_group.*?^}", shop.read("k.c"), re.S | re.M)[0]
 
 
@@ -107,7 +110,7 @@ def test_a_released_name_still_dumps_the_ir(shop, name):
 IDIOMS = {
     "light work on vectors": (
         "global float8 *v = (global float8 *)c; v[x] = v[x] * a[0] + 1;",
-        r"\A(?!.*(?:mask|_first)).*f32v_store\(",
+        r"\A(?!.*(?:mask|load_first)).*f32v_store\(",
     ),
     "CUDA's id": (
         "int i = get_group_id(2) * get_local_size(2) + get_local_id(2); if (i < n) c[i] = a[i];",
@@ -182,6 +185,24 @@ def test_explain_names_the_lines_that_gather_and_diverge(shop):
     assert re.search(r"k.cl:1:\d+: remark: 'k' runs in SIMD lanes", remarks)
     assert re.search(r"k.cl:3:\d+: remark: the index into 'a' .* gathered", remarks)
     assert re.search(r"k.cl:4:\d+: remark: work-items leave this loop at different times", remarks)
+
+
+@pytest.mark.parametrize(
+    "body, options, remark",
+    [
+        ("a[x] = a[x] * 0.1;", [], "a literal with no 'f'"),
+        ("a[x] = pow(a[x], 1.5f);", [], "small constant power"),
+        ("a[x] = exp(a[x]) + get_local_id(0);", ["--local-size=9"], "rows of 9 work-items leave 7 of 16 lanes empty"),
+        ("for (int j = 0; j < n; j++) a[x] = exp(a[x]);", [], "lanes would stay empty"),
+    ],
+)
+def test_explain_names_the_usual_causes(shop, body, options, remark):
+    def remarks(body, *options):
+        shop.write("k.cl", f"kernel void k(global float *a, int n) {{ int x = get_global_id(0); {body} }}")
+        return shop.attempt("ocl2c", "--explain", *options, "k.cl", "-o", "k.c").stderr
+
+    assert remark in remarks(body, *options)
+    assert remark not in remarks("a[x] = pow(a[x], 2.0f) * 0.1f + get_local_id(0);", "--local-size=16")
 
 
 def test_an_unrolled_hash_is_written_once(shop):

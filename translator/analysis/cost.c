@@ -59,6 +59,7 @@ static double instructions(const Node *node)
     case OP_QUERY:
     case OP_GET:
     case OP_SET:
+    case OP_RESULT:
     case OP_BITCAST:
     case OP_BLOCK:
     case OP_BREAK: return 0;
@@ -131,6 +132,10 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
         cost->per_vector += count * context.vector;
     } else if (is_access(node)) {
         add_access(estimator, node, context);
+    } else if (node->op == OP_CALL && !is_pure(node) && has_vector_form(node->callee)) {
+        cost->calls++;
+        cost->per_vector += count * context.vector;
+        cost->per_lane += count / 4 * context.vector; /* it gathers what it reads */
     } else if (counts_work_items(node) || node->op == OP_CALL_MATH) {
         cost->per_lane += (count + 3) * context.vector;
     } else if (node->op != OP_OFFSET) {

@@ -146,9 +146,10 @@ Divergence find_divergence(Arena *arena, const Function *function)
             mark_turns(&solver, node->body, false);
     }
     for (int i = 0; i < function->parameters.count && !function->is_kernel; i++)
-        solver.result.of_node[function->parameters.items[i]->id] = ALL_DIMENSIONS;
-    if (function->result)
-        solver.result.of_variable[function->result->id] = ALL_DIMENSIONS;
+        if (!function->uniform_parameters || !function->uniform_parameters[i])
+            solver.result.of_node[function->parameters.items[i]->id] = ALL_DIMENSIONS;
+    for (int i = 0; i < function->results.count; i++)
+        solver.result.of_variable[function->results.items[i]->id] = ALL_DIMENSIONS;
     do {
         solver.changed = false;
         FOR_EACH_NESTED (node, &function->body)

@@ -72,8 +72,8 @@ Liveness find_liveness(Arena *arena, const Function *function)
                        NEW_ARRAY(arena, VariableSet, count), NEW_ARRAY(arena, bool, count)};
     Solver solver = {arena, result, (size_t)function->variables.count / 64 + 1};
     VariableSet live = NEW_ARRAY(arena, uint64_t, solver.words);
-    if (function->result)
-        mark(live, function->result, true);
+    for (int i = 0; i < function->results.count; i++)
+        mark(live, function->results.items[i], true);
     walk_back(&solver, &function->body, live, true);
     return result;
 }

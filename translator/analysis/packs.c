@@ -212,8 +212,8 @@ static bool is_lanewise(const Packer *packer, const Pack *pack)
     for (int i = 0; i < pack->length; i++)
         if (stride_of(packer->strides, pack->members[i]).pattern != VARYING)
             return false;
-    if (node->op == OP_CALL)
-        return is_pure(node) && !node->callee->needs_mask;
+    if (node->op == OP_CALL || node->op == OP_RESULT)
+        return node->op == OP_CALL && is_pure(node) && !node->callee->needs_mask;
     return has_trait(node, PURE) && node->operand_count > 0 && node->type != POINTER && node->op != OP_CALL_MATH;
 }
 

@@ -306,8 +306,8 @@ Strides find_strides(Arena *arena, const Function *function, Divergence divergen
             strides.of_variable[i] = uniform;
     for (int i = 0; i < function->parameters.count; i++)
         strides.of_node[function->parameters.items[i]->id] = varying;
-    if (function->result)
-        strides.of_variable[function->result->id] = varying;
+    for (int i = 0; i < function->results.count; i++)
+        strides.of_variable[function->results.items[i]->id] = varying;
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_NESTED (node, &function->body) {

@@ -323,6 +323,9 @@ Expression compute(Writer *writer, Node *node)
     case OP_CONVERT:
     case OP_BITCAST: return conversion(writer, node);
     case OP_CALL_MATH: return call_math(writer, node);
+    case OP_RESULT:
+        return primary(format(writer, "%s.%s", use(writer, node->operands[0]).text,
+                              named_function(writer, node->operands[0]->callee)->result_names[node->index]));
     case OP_FIELD: return primary(format(writer, "%s.field[%d]", use(writer, node->operands[0]).text, node->index));
     case OP_GET_LANE: {
         const char *lane = format(writer, "%s[%s]", bound(writer, use(writer, node->operands[0]), PRIMARY),

@@ -121,7 +121,34 @@ static void write_kernel_start(Writer *writer, const char *name, bool is_fallbac
         write_line(writer, "(void)arguments;");
 }
 
-static void write_function_start(Writer *writer, const char *name)
+static const char *declared_result(Writer *writer, int index, const char *name)
+{
+    const Variable *result = writer->function->results.items[index];
+    return declarator(writer, result->type, result->width, U8, true, name);
+}
+
+/* Several are returned in a struct, which this defines. */
+static void name_results(Writer *writer, NamedFunction *named)
+{
+    const Function *function = writer->function;
+    int count = function->results.count;
+    named->result_names = NEW_ARRAY(writer->arena, const char *, count);
+    named->results_type = count > 1 ? claim_global_name(writer, format(writer, "%s_results", named->name)) : NULL;
+    for (int i = 0; i < count; i++) {
+        const Variable *result = function->results.items[i];
+        bool is_returned_by_source = count == 1 || strcmp(result->name, function->name) == 0;
+        named->result_names[i] = writer->layout.variables[result->id].name =
+            claim_local_name(writer, is_returned_by_source ? "result" : result->name);
+    }
+    if (!named->results_type)
+        return;
+    write_line(writer, "typedef struct {");
+    for (int i = 0; i < count; i++)
+        write_line(writer, "    %s;", declared_result(writer, i, named->result_names[i]));
+    write_line(writer, "} %s;\n", named->results_type);
+}
+
+static void write_function_start(Writer *writer, const NamedFunction *named)
 {
     const Function *function = writer->function;
     const char *list = NULL;
@@ -132,21 +159,24 @@ static void write_function_start(Writer *writer, const char *name)
                        parameter_name(writer, parameter));
         list = list ? format(writer, "%s, %s", list, declared) : declared;
     }
-    const Variable *result = function->result;
     bool is_small = count_nodes(&function->body) <= LARGEST_INLINED_FUNCTION &&
                     (function->is_library || !contains_op(&function->body, OP_CALL));
-    write_line(writer, "%s %s(%s)", is_small ? "OCL2C_INLINE" : "OCL2C_FUNCTION",
-               declarator(writer, result ? result->type : VOID, function->width, U8, true, name), list ? list : "void");
+    const char *head = function->results.count == 1
+                           ? declared_result(writer, 0, named->name)
+                           : format(writer, "%s %s", named->results_type ? named->results_type : "void", named->name);
+    write_line(writer, "%s %s(%s)",
+               function->is_noinline ? "OCL2C_NOINLINE"
+               : is_small            ? "OCL2C_INLINE"
+                                     : "OCL2C_FUNCTION",
+               head, list ? list : "void");
     write_line(writer, "{");
     writer->depth++;
     for (int i = 0; i < function->parameters.count; i++)
         if (!writer->layout.nodes[function->parameters.items[i]->id].uses)
             write_line(writer, "(void)%s;", writer->layout.nodes[function->parameters.items[i]->id].name);
-    if (result) {
-        const char *local = writer->layout.variables[result->id].name = claim_local_name(writer, "result");
-        write_line(writer, "%s = %s;", declarator(writer, result->type, result->width, U8, true, local),
-                   result->width.lane_bytes ? "{0}" : "0");
-    }
+    for (int i = 0; i < function->results.count; i++)
+        write_line(writer, "%s = %s;", declared_result(writer, i, named->result_names[i]),
+                   function->width.lane_bytes ? "{0}" : "0");
 }
 
 static void write_function(Writer *writer, const Function *function, const char *wanted_name, bool is_fallback);
@@ -160,7 +190,9 @@ static void write_dependencies(Writer *writer, const Function *function)
         if (node->op == OP_CALL_MATH)
             reserve_name(writer, node->symbol);
         if (node->op == OP_CALL && !named_function(writer, node->callee)) {
-            const char *type = node->type == VOID ? "function" : type_name(writer, node->type, node->width);
+            const char *type = node->type != VOID ? type_name(writer, node->type, node->width)
+                               : is_vector(node)  ? "lanes"
+                                                  : "function";
             write_function(writer, node->callee, format(writer, "%s_%s", node->callee->name, type), false);
         }
     }
@@ -171,7 +203,9 @@ static void write_function(Writer *writer, const Function *function, const char 
     write_dependencies(writer, function);
     const char *name = claim_global_name(writer, format(writer, "%s%s", wanted_name, writer->section.suffix));
     Writable writable = find_writable_pointers(writer, function);
-    APPEND(writer->arena, writer->section.functions, (NamedFunction){function, name, writable});
+    APPEND(writer->arena, writer->section.functions,
+           (NamedFunction){.function = function, .name = name, .writable = writable});
+    NamedFunction *named = &writer->section.functions.items[writer->section.functions.count - 1];
     writer->function = function;
     writer->layout =
         lay_out_function(writer->arena, function, writable, writer->module->compilation->options.line_directives);
@@ -180,6 +214,7 @@ static void write_function(Writer *writer, const Function *function, const char 
     writer->label_count = 0;
     memset(writer->query_names, 0, sizeof writer->query_names);
     note_source_names(writer);
+    name_results(writer, named);
     writer->written_comments = (Table){0};
     write_comment_at(writer, function->location);
     if (is_fallback)
@@ -187,12 +222,12 @@ static void write_function(Writer *writer, const Function *function, const char 
     if (function->is_kernel)
         write_kernel_start(writer, name, is_fallback);
     else
-        write_function_start(writer, name);
+        write_function_start(writer, named);
     for (int i = 0; i < function->objects.count; i++)
         declare_object(writer, function->objects.items[i]);
     write_block(writer, &function->body);
-    if (function->result)
-        write_line(writer, "return %s;", writer->layout.variables[function->result->id].name);
+    if (function->results.count)
+        write_line(writer, "%s;", return_statement(writer));
     writer->depth--;
     close_scope(writer, 0);
     fprintf(writer->out, "}\n%s\n", writer->module->compilation->options.line_directives ? back_to_c : "");

@@ -154,7 +154,7 @@ static int choose_form(Planner *planner, const Node *node)
         layout->form = FORM_VARIABLE;
         layout->holder = node->variable;
     } else if (!user || user->parent != node->parent || node->op == OP_GET || node->fields > 1 ||
-               !can_wait_until(planner, node, layout->first_use)) {
+               has_several_results(node) || !can_wait_until(planner, node, layout->first_use)) {
         layout->form = FORM_STATEMENT;
     } else if (user->op == OP_SET && layout->last_use <= layout_of(planner, user)->next_assignment &&
                has_type_of_variable(planner, node, user)) {
@@ -227,7 +227,7 @@ static void place_declarations(Planner *planner, Arena *arena)
             note_mention(planner, node);
     for (int i = function->variables.count - 1; i >= 0; i--) {
         VariableLayout *variable = &planner->layout.variables[i];
-        if (!variable->first || variable->first->op == OP_SET || variable->variable == function->result)
+        if (!variable->first || variable->first->op == OP_SET || variable->variable->is_result)
             continue;
         for (const Node *around = owner_of(variable->first); around; around = owner_of(around))
             if (around->op == OP_LOOP && is_live(liveness.at_body[around->id], variable->variable))
@@ -250,8 +250,8 @@ Layout lay_out_function(Arena *arena, const Function *function, Writable writabl
         layout_of(&planner, function->parameters.items[i])->pointee =
             type ? element_of(type->kind == TYPE_POINTER ? type->element : type) : U8;
     }
-    if (function->result)
-        planner.layout.variables[function->result->id].pointee = U8;
+    for (int i = 0; i < function->results.count; i++)
+        planner.layout.variables[function->results.items[i]->id].pointee = U8;
     number_block(&planner, &function->body, 0);
     FOR_EACH_NESTED (node, &function->body)
         measure(&planner, node);

@@ -68,8 +68,8 @@ Writable find_writable_pointers(const Writer *writer, const Function *function)
         else if (node->op == OP_SET && node->variable->type == POINTER)
             APPEND(arena, marker.assigned[node->variable->id], node->operands[0]);
     }
-    if (function->result)
-        mark_variable(&marker, function->result);
+    for (int i = 0; i < function->results.count; i++)
+        mark_variable(&marker, function->results.items[i]);
     while (marker.pending.count)
         mark_sources(&marker, marker.pending.items[--marker.pending.count]);
     return marker.writable;

@@ -125,7 +125,7 @@ static const char *assignment(Writer *writer, const Node *set)
     const char *text = is_computed              ? compute(writer, value).text
                        : value->type == POINTER ? pointer_to(writer, value, variable->pointee).text
                                                 : use(writer, value).text;
-    if (variable->first == set && set->variable != writer->function->result)
+    if (variable->first == set && !set->variable->is_result)
         return format(writer, "%s = %s", declare(writer, variable), text);
     const char *symbol = is_computed && value->type != BOOL ? operator_of(writer, value) : NULL;
     size_t length = strlen(variable->name);
@@ -145,13 +145,24 @@ static bool ends_function(const Writer *writer, const Node *node)
     return true;
 }
 
+const char *return_statement(Writer *writer)
+{
+    const Function *function = writer->function;
+    const NamedFunction *named = named_function(writer, function);
+    const char *list = NULL;
+    for (int i = 0; i < function->results.count; i++)
+        list = i ? format(writer, "%s, %s", list, named->result_names[i]) : named->result_names[i];
+    return named->results_type ? format(writer, "return (%s){%s}", named->results_type, list)
+           : list              ? format(writer, "return %s", list)
+                               : "return";
+}
+
 static const char *jump(Writer *writer, const Node *target)
 {
-    const Variable *result = writer->function->result;
     if (target == writer->loop || target == writer->continued)
         return target == writer->loop ? "break" : "continue";
     if (ends_function(writer, target))
-        return result ? format(writer, "return %s", writer->layout.variables[result->id].name) : "return";
+        return return_statement(writer);
     NodeLayout *layout = layout_of(writer, target);
     if (!layout->name)
         layout->name = format(writer, "%s_%d", target->op == OP_LOOP ? "after_loop" : "skip", ++writer->label_count);
@@ -255,8 +266,7 @@ static Node *loop_started_by(const Writer *writer, const Node *set)
     const VariableLayout *variable = &writer->layout.variables[set->variable->id];
     Node *loop = next_line(writer, set->next);
     const Node *step = loop && loop->op == OP_LOOP ? header_step(writer, loop) : NULL;
-    bool is_own =
-        step && step->variable == set->variable && variable->first == set && set->variable != writer->function->result;
+    bool is_own = step && step->variable == set->variable && variable->first == set && !set->variable->is_result;
     return is_own && variable->last_use < layout_of(writer, loop)->end ? loop : NULL;
 }
 
@@ -298,6 +308,8 @@ static void write_value(Writer *writer, Node *node)
     if (node->type == POINTER)
         write_line(writer, "%s%s *const %s = %s;", qualifier_of(writer, node), scalar_name(layout->pointee),
                    layout->name, text);
+    else if (has_several_results(node))
+        write_line(writer, "const %s %s = %s;", named_function(writer, node->callee)->results_type, layout->name, text);
     else if (node->fields > 1)
         write_line(writer, "const %s_x%d %s = %s;", type_name(writer, node->type, node->width), node->fields,
                    layout->name, text);

@@ -178,7 +178,8 @@ const char *suggest_name(const Writer *writer, const Node *node)
     case OP_BITCAST:
         return after(writer, node->operands[0],
                      node->type == POINTER ? "pointer" : format(writer, "as_%s", scalar_opencl_name(node->type)));
-    case OP_CALL: return format(writer, "%s_result", node->callee->name);
+    case OP_RESULT: return node->operands[0]->callee->results.items[node->index]->name;
+    case OP_CALL: return format(writer, "%s_result%s", node->callee->name, has_several_results(node) ? "s" : "");
     case OP_CALL_MATH: return format(writer, "%s_result", node->symbol);
     default: return noun_for(node);
     }

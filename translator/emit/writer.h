@@ -15,6 +15,8 @@ typedef struct NamedFunction {
     const Function *function;
     const char *name;
     Writable writable;
+    const char **result_names;
+    const char *results_type; /* the struct that it returns, if it has several */
 } NamedFunction;
 
 /* Each once, in the order they were added. */
@@ -143,6 +145,7 @@ Expression compute_with_memory(Writer *writer, Node *node);
 void write_line(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void write_unwrapped(Writer *writer, const char *text);
 const char *declarator(Writer *writer, Scalar type, Width width, Scalar pointee, bool is_writable, const char *name);
+const char *return_statement(Writer *writer);
 void write_block(Writer *writer, const Block *block);
 
 #endif

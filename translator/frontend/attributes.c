@@ -27,6 +27,11 @@ bool is_kernel(Unit *unit, CXCursor function)
     return find_attributes(unit, function, "kernel").count > 0;
 }
 
+bool is_noinline(Unit *unit, CXCursor function)
+{
+    return find_attributes(unit, function, "noinline").count > 0;
+}
+
 /* Has clang work the expression out, at the end of a copy of the program. */
 static bool evaluate_by_parsing(Unit *unit, const char *start, const char *end, uint64_t *value)
 {

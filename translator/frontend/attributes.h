@@ -5,6 +5,7 @@
 #include "frontend/unit.h"
 
 bool is_kernel(Unit *unit, CXCursor function);
+bool is_noinline(Unit *unit, CXCursor function);
 
 /* Leaves `size` alone if the kernel has no reqd_work_group_size. */
 void read_required_size(Unit *unit, CXCursor kernel, uint64_t size[3]);

@@ -84,8 +84,9 @@ static void lower_body(Frontend *frontend, Unit *unit, CXCursor definition, Func
     if (is_returned_in_memory(lowering.result_type))
         lowering.result_address = build_parameter(&builder, POINTER, "result");
     else if (lowering.result_type->kind != TYPE_VOID)
-        function->result = add_variable(arena, function, function->is_library ? "result" : function->name,
-                                        lowering.result_type->scalar);
+        add_result(arena, function,
+                   add_variable(arena, function, function->is_library ? "result" : function->name,
+                                lowering.result_type->scalar));
     Cursors children = children_of(unit, definition);
     CXCursor body = children.items[children.count - 1];
     if (body.kind != CXCursor_CompoundStmt)
@@ -136,6 +137,7 @@ static Function *find_function(Lowering *caller, Unit *unit, CXCursor definition
     if (!known) {
         known = NEW(caller->arena, Definition);
         known->function = new_function(unit, definition);
+        known->function->is_noinline = is_noinline(unit, definition);
         remember(unit, &unit->lowered, key, known);
         enter_definition(caller);
         lower_body(caller->frontend, unit, definition, known->function);
@@ -157,8 +159,7 @@ Value call_definition(Lowering *lowering, Unit *unit, CXCursor definition, const
     for (const Value *argument = arguments; operands.count < callee->parameters.count; argument++)
         for (int i = 0; i < width_of(argument->type); i++)
             APPEND(lowering->arena, operands, argument->address ? argument->address : argument->parts[i]);
-    Scalar type = callee->result ? callee->result->type : VOID;
-    result.parts[0] = build_node(lowering->builder, OP_CALL, type, operands.count, operands.items);
+    result.parts[0] = build_node(lowering->builder, OP_CALL, result_type(callee), operands.count, operands.items);
     result.parts[0]->callee = callee;
     return load(lowering, &result);
 }

@@ -84,8 +84,8 @@ static void lower_return(Lowering *lowering, const Cursors *children)
         Value place = place_at(lowering->result_type, lowering->result_address, SPACE_PRIVATE);
         if (place.address)
             store(lowering, &place, &value);
-        else if (builder->function->result)
-            build_set(builder, builder->function->result, value.parts[0]);
+        else if (builder->function->results.count)
+            build_set(builder, builder->function->results.items[0], value.parts[0]);
     }
     build_break(builder, lowering->return_target);
 }

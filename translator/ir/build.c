@@ -171,6 +171,15 @@ Node *build_store(Builder *builder, Node *pointer, Node *value, Space space)
     return node;
 }
 
+Node *build_result(Builder *builder, Node *call, int index)
+{
+    if (call->callee->results.count == 1)
+        return call;
+    Node *result = build_node(builder, OP_RESULT, call->callee->results.items[index]->type, 1, &call);
+    result->index = index;
+    return result;
+}
+
 Node *build_get(Builder *builder, Variable *variable)
 {
     Node *node = build_node(builder, OP_GET, variable->type, 0, NULL);

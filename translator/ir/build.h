@@ -42,6 +42,8 @@ Node *build_offset(Builder *builder, Node *pointer, Node *index, int64_t scale);
 Node *build_byte_offset(Builder *builder, Node *pointer, int64_t bytes);
 Node *build_load(Builder *builder, Scalar type, Node *pointer, Space space);
 Node *build_store(Builder *builder, Node *pointer, Node *value, Space space);
+/* The call itself, if it has only one. */
+Node *build_result(Builder *builder, Node *call, int index);
 Node *build_get(Builder *builder, Variable *variable);
 Node *build_set(Builder *builder, Variable *variable, Node *value);
 

@@ -133,6 +133,7 @@ Function *copy_function(Module *module, Function *source)
     *function = (Function){.name = source->name, .location = source->location, .is_kernel = source->is_kernel};
     function->signature = source->signature;
     function->is_library = source->is_library;
+    function->is_noinline = source->is_noinline;
     function->facts = source->facts;
     function->has_whole_groups = source->has_whole_groups;
     function->phase = source->phase;
@@ -149,7 +150,8 @@ Function *copy_function(Module *module, Function *source)
     forget_copies(source->body.first, NULL);
     for (int i = 0; i < source->parameters.count; i++)
         source->parameters.items[i]->copy = NULL;
-    function->result = source->result ? copier.variables[source->result->id] : NULL;
+    for (int i = 0; i < source->results.count; i++)
+        add_result(arena, function, copier.variables[source->results.items[i]->id]);
     return function;
 }
 

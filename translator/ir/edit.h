@@ -73,6 +73,16 @@ static inline bool same_width(Width a, Width b)
     return a.lane_bytes == b.lane_bytes && a.most_lanes == b.most_lanes;
 }
 
+static inline bool has_several_results(const Node *node)
+{
+    return node->op == OP_CALL && node->callee->results.count > 1;
+}
+
+static inline bool has_vector_form(const Function *helper)
+{
+    return helper->is_pure || (helper->may_run_in_lanes && !helper->waits);
+}
+
 static inline bool is_access(const Node *node)
 {
     return node->op == OP_LOAD || node->op == OP_STORE;

@@ -89,3 +89,14 @@ Object *add_object(Module *module, Function *function, const char *name, const T
     }
     return object;
 }
+
+void add_result(Arena *arena, Function *function, Variable *variable)
+{
+    variable->is_result = true;
+    APPEND(arena, function->results, variable);
+}
+
+Scalar result_type(const Function *function)
+{
+    return function->results.count ? function->results.items[0]->type : VOID;
+}

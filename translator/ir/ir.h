@@ -121,6 +121,7 @@ enum { ALL_DIMENSIONS = 7 };
 typedef struct Node Node;
 typedef struct Function Function;
 typedef struct Object Object;
+typedef struct Footprint Footprint;
 typedef LIST(Node *) NodeList;
 
 typedef struct Block {
@@ -135,7 +136,8 @@ typedef struct Variable {
     Scalar type;
     Width width;
     bool is_library; /* its name is a built-in's, which its values don't take */
-    bool is_shared;  /* one for the work-group; every work-item that sets it gives the same value */
+    bool is_result;
+    bool is_shared; /* one for the work-group; every work-item that sets it gives the same value */
 } Variable;
 
 /* An address inside an object's initial bytes. */
@@ -185,7 +187,7 @@ struct Node {
         Atomic atomic;      /* ATOMIC */
         Gang gang;          /* REGION */
     };
-    int index;            /* PARAMETER, QUERY, FIELD */
+    int index;            /* PARAMETER, QUERY, RESULT, FIELD */
     Space space;          /* LOAD, STORE, ATOMIC */
     bool is_volatile;     /* LOAD, STORE */
     bool never_overflows; /* a signed ADD, SUB, MUL, NEG or CONVERT that overflows only where the source may not */
@@ -234,7 +236,7 @@ struct Function {
     const char *name;
     Location location;
     NodeList parameters;
-    Variable *result; /* holds the return value at the end of the body; NULL for void */
+    LIST(Variable *) results; /* returned at the end of the body. Only by_value.c makes more than one. */
     Block body;
     LIST(Variable *) variables; /* indexed by id */
     LIST(Object *) objects;     /* indexed by id */
@@ -242,17 +244,22 @@ struct Function {
     Phase phase;
     bool is_library; /* a built-in: it ends, and reads only valid memory, whatever numbers it is given */
     bool is_kernel;
+    bool is_noinline;
     LIST(KernelParameter) signature;
     uint64_t required_size[3]; /* by its source or its facts */
     KernelFacts facts;
-    bool has_whole_groups;     /* the local size divides the global size */
-    const char *attributes;    /* of a kernel, as declared */
-    bool is_pure;              /* its result depends on its parameters alone, and it has no effect */
-    bool needs_mask;           /* pure, but not safe for the values of inactive lanes */
-    bool *writes_through;      /* by parameter, if it is no kernel */
-    bool waits;                /* some node in it does */
-    LIST(Function *) versions; /* of a kernel, in the order to try them; of a pure function, its vector forms */
-    Width width;               /* of a vector form */
+    bool has_whole_groups;  /* the local size divides the global size */
+    const char *attributes; /* of a kernel, as declared */
+    bool is_pure;           /* its result depends on its parameters alone, and it has no effect */
+    bool needs_mask;        /* pure, but not safe for the values of inactive lanes */
+    bool *writes_through;   /* by parameter, if it is no kernel */
+    Footprint *footprints;  /* likewise */
+    bool keeps_to_footprints, may_reach_private;
+    bool may_run_in_lanes;          /* it needs no memory of its own, and no other work-item watches it */
+    const bool *uniform_parameters; /* while a vector form is made of it */
+    bool waits;                     /* some node in it does */
+    LIST(Function *) versions;      /* of a kernel, in the order to try them; of a helper, its vector forms */
+    Width width;                    /* of a vector form */
     /* Of a kernel's version, for its ocl2c_version. */
     const char *version_name;
     unsigned assumptions;
@@ -281,7 +288,7 @@ typedef struct Module {
     LIST(Object *) objects;     /* indexed by id */
     Table comments;             /* Comments, by the file of a Location */
     Span pieces;                /* under --reflect: the preprocessed source */
-    Table copies;               /* of functions, for the formats of their images */
+    Table copies;               /* of functions, for the formats of their images or for calls by value */
     bool allows_non_uniform_groups;
     bool flushes_subnormals;
 } Module;
@@ -310,6 +317,9 @@ bool is_inside(const Node *node, const Node *ancestor);
 bool stands_in(const Node *node, const Block *block);
 
 Variable *add_variable(Arena *arena, Function *function, const char *name, Scalar type);
+void add_result(Arena *arena, Function *function, Variable *variable);
+/* That of the first, which is the type of a call too. */
+Scalar result_type(const Function *function);
 /* Adds it to `function`, or to the module if the space is global or constant. */
 Object *add_object(Module *module, Function *function, const char *name, const Type *type, Space space);
 

@@ -98,6 +98,7 @@ static void print_subject(const Node *node, FILE *out)
     case OP_REGION: print_gang(node->gang, out); break;
     case OP_VECTOR_LOAD:
     case OP_VECTOR_STORE: print_vector_access(node, out); break;
+    case OP_RESULT:
     case OP_FIELD: fprintf(out, " %d of", node->index); break;
     case OP_ATOMIC: fprintf(out, " %s %s", atomic_names[node->atomic], space_names[node->space]); break;
     case OP_LOAD:
@@ -164,8 +165,9 @@ void print_function(const Function *function, FILE *out)
     fputc(')', out);
     if (function->version_name)
         fprintf(out, " version %s, lanes along %d", function->version_name, function->lane_dimension);
-    if (function->result)
-        fprintf(out, " -> $%s.%d", or_empty(function->result->name), function->result->id);
+    for (int i = 0; i < function->results.count; i++)
+        fprintf(out, "%s $%s.%d", i ? "," : " ->", or_empty(function->results.items[i]->name),
+                function->results.items[i]->id);
     for (int i = 0; i < function->objects.count; i++) {
         const Object *object = function->objects.items[i];
         if (object)

@@ -77,7 +77,14 @@ static bool matches_callee(const Node *call)
     for (int i = 0; i < call->operand_count; i++)
         if (call->operands[i]->type != callee->parameters.items[i]->type)
             return false;
-    return call->type == (callee->result ? callee->result->type : VOID);
+    return call->type == result_type(callee);
+}
+
+static bool matches_call(const Node *result)
+{
+    const Node *call = result->operands[0];
+    return has_several_results(call) && result->index < call->callee->results.count &&
+           result->type == call->callee->results.items[result->index]->type;
 }
 
 static bool is_storable(Scalar type)
@@ -132,6 +139,7 @@ static bool has_right_types(const Node *node)
     case OP_GET: return type == node->variable->type;
     case OP_SET: return type == VOID && first == node->variable->type;
     case OP_CALL: return matches_callee(node);
+    case OP_RESULT: return matches_call(node);
     case OP_CALL_MATH: return is_number(type);
     case OP_IF: return type == VOID && first == BOOL;
     case OP_FENCE:
@@ -160,8 +168,10 @@ static void verify_references(const Verifier *verifier, const Node *node)
     require(verifier, node, expected < 0 || node->operand_count == expected, "has the wrong number of operands");
     for (int i = 0; i < node->operand_count; i++)
         require(verifier, node, is_visible(verifier, node->operands[i]), "has an operand that it cannot see");
-    for (int i = 0; i < node->operand_count && is_vector(node) && node->op < OP_REGION; i++)
+    for (int i = 0; i < node->operand_count && is_vector(node) && node->op < OP_REGION && node->op != OP_CALL; i++)
         require(verifier, node, same_width(node->width, node->operands[i]->width), "mixes scalars and vectors");
+    for (int i = 0; i < node->operand_count && node->op != OP_RESULT; i++)
+        require(verifier, node, !has_several_results(node->operands[i]), "takes several results as one value");
     if (node->op == OP_SET)
         require(verifier, node, same_width(node->width, node->variable->width), "has the wrong width");
     if (names_variable(node))

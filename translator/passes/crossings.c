@@ -41,7 +41,7 @@ static bool is_recomputable(const Cut *cut, const Node *value, int *visits)
 {
     if (!region_of(value))
         return true;
-    if (++*visits > MOST_RECOMPUTED || !has_trait(value, PURE))
+    if (++*visits > MOST_RECOMPUTED || !has_trait(value, PURE) || value->op == OP_RESULT)
         return false;
     if (is_costly(value) && (is_float(value->type) || value->op == OP_CALL_MATH ||
                              !varies(&cut->divergence, value))) /* `id % n` keeps its stride */
@@ -81,6 +81,13 @@ void carry_values(Cut *cut)
     NodeList users = {0};
     FOR_EACH_NESTED (node, &work->function->body)
         APPEND(work->scratch, users, node);
+    for (int i = 0; i < users.count; i++) { /* no variable can hold all the results of a call */
+        Node *result = users.items[i];
+        if (result->op == OP_RESULT && region_of(result) != region_of(result->operands[0])) {
+            remove_node(result);
+            insert_node(result->operands[0]->parent, result->operands[0]->next, result);
+        }
+    }
     /* Backwards, so that a value still has its original operands when a later user recomputes it. */
     for (int i = users.count - 1; i >= 0; i--) {
         Node *user = users.items[i];

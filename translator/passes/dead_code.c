@@ -47,8 +47,8 @@ static void mark(Marker *marker)
         else if ((has_effect(node) && !is_unseen_store(uses, node)) || node->op == OP_BREAK || node->op == OP_LOOP)
             need(marker, node);
     }
-    if (function->result)
-        need_variable(marker, function->result);
+    for (int i = 0; i < function->results.count; i++)
+        need_variable(marker, function->results.items[i]);
     while (marker->pending.count) {
         Node *node = marker->pending.items[--marker->pending.count];
         need(marker, owner_of(node));
@@ -88,7 +88,7 @@ static void renumber(Work *work)
     int variables = 0, objects = 0;
     for (int i = 0; i < function->variables.count; i++) {
         Variable *variable = function->variables.items[i];
-        if (uses_variable[i] || variable == function->result) {
+        if (uses_variable[i] || variable->is_result) {
             variable->id = variables;
             function->variables.items[variables++] = variable;
         }

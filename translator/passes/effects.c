@@ -1,14 +1,16 @@
 /* Finds what a function does to the world outside it.
  *
  * Needs:  callees done already.
- * Leaves: is_pure, needs_mask and writes_through of a function; is_read and is_written of each parameter of a kernel.
+ * Leaves: for a helper, whether it is pure or may run in lanes, and what it touches through its parameters; for a
+ *         kernel, is_read and is_written of each parameter.
  */
+#include "analysis/footprints.h"
 #include "analysis/memory.h"
 #include "passes/passes.h"
 
 static void find_purity(Function *function)
 {
-    function->is_pure = function->result && function->result->type != POINTER && function->objects.count == 0;
+    function->is_pure = function->results.count && result_type(function) != POINTER && function->objects.count == 0;
     function->needs_mask = false;
     for (int i = 0; i < function->parameters.count; i++)
         function->is_pure &= function->parameters.items[i]->type != POINTER;
@@ -17,6 +19,19 @@ static void find_purity(Function *function)
         function->is_pure &= is_plain || (node->op == OP_LOAD && accessed_constant(node));
         function->needs_mask |= !function->is_library && (node->op == OP_LOOP || node->op == OP_LOAD ||
                                                           (node->op == OP_CALL && node->callee->needs_mask));
+    }
+}
+
+static void find_reach(Function *function)
+{
+    function->may_run_in_lanes = function->objects.count == 0;
+    function->may_reach_private = false;
+    FOR_EACH_NESTED (node, &function->body) {
+        const Function *callee = node->op == OP_CALL ? node->callee : NULL;
+        Space space = is_access(node) || node->op == OP_ATOMIC ? accessed_space(function, node) : SPACE_CONSTANT;
+        function->may_run_in_lanes &= !node->is_volatile && (!callee || has_vector_form(callee));
+        function->may_reach_private |=
+            space == SPACE_PRIVATE || space == SPACE_GENERIC || (callee && callee->may_reach_private);
     }
 }
 
@@ -44,5 +59,8 @@ bool find_effects(Work *work)
     for (int i = 0; i < function->parameters.count; i++)
         function->writes_through[i] = uses[i].is_written;
     find_purity(function);
+    find_reach(function);
+    function->footprints = find_footprints(work->arena, function);
+    function->keeps_to_footprints = keeps_to_footprints(function);
     return false;
 }

@@ -23,6 +23,8 @@ typedef struct Work {
 /* A pass returns whether it changed anything. */
 bool note_whole_words(Work *work);
 bool inline_calls(Work *work);
+bool inline_unshared_calls(Work *work);
+bool pass_by_value(Work *work);
 bool promote_objects(Work *work);
 bool simplify_values(Work *work);
 bool remove_dead_code(Work *work);
@@ -69,7 +71,7 @@ int count_overtaking_loads(const Memory *memory);
 Work start_trial(const Work *work, unsigned assumptions);
 /* Runs the clean-up passes until they find nothing more. */
 void clean_up(Work *work);
-/* A vectorised copy of a pure function, made once for each width. */
-Function *vector_form(Work *work, Function *function, Width width);
+/* Takes a new function through the passes that every function gets. */
+void prepare_function(Work *work);
 
 #endif

@@ -3,6 +3,7 @@
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "passes/check.h"
+#include "passes/explain.h"
 #include "passes/facts.h"
 #include "passes/phases.h"
 #include "passes/versions.h"
@@ -31,6 +32,19 @@ static bool check_accesses(Work *work)
     return work->compilation->options.checked;
 }
 
+/* What cannot be passed values is inlined after all, and may hold calls and loops that can be settled in turn. */
+static bool settle_calls(Work *work)
+{
+    if (pass_by_value(work))
+        return true;
+    if (!work->function->is_kernel || !inline_unshared_calls(work))
+        return false;
+    do
+        clean_up(work);
+    while (is_enabled(work->compilation, "unroll") && unroll_loops(work));
+    return true;
+}
+
 /* These follow any other pass that changed something. */
 static const Pass clean_up_passes[] = {
     {"promote", promote_objects, 0, 0},         {"simplify", simplify_values, 0, 0},
@@ -49,6 +63,7 @@ static const Pass function_passes[] = {
     {"inline", inline_calls, 0, PHASE_INLINED},
     {"queries", settle_facts, KERNELS_ONLY, 0},
     {"unroll", unroll_loops, OPTIONAL | REPEATS, 0},
+    {"calls", settle_calls, REPEATS, 0},
     {"tables", share_tables, OPTIONAL, 0},
     {"initialisers", roll_initialisers, OPTIONAL | KERNELS_ONLY, 0},
     {"split-variables", split_variables, OPTIONAL, 0},
@@ -88,8 +103,8 @@ static const Pass version_passes[] = {
 
 /* Choices that the planner, the scheduler and the vectoriser make. */
 static const char *const choices[] = {
-    "small-buffers",    "lane-choice",  "scalar-choice", "vectors",       "rows", "bundle-accesses",
-    "contiguity-tests", "hoist-guards", "overlap-tails", "joint-atomics", "packs"};
+    "small-buffers",    "lane-choice",  "scalar-choice", "vectors",       "rows",  "bundle-accesses",
+    "contiguity-tests", "hoist-guards", "overlap-tails", "joint-atomics", "packs", "shared-calls"};
 
 static const struct {
     const char *released, *current;
@@ -199,6 +214,12 @@ static void run_passes(Work *work, const Pass *passes, int count)
     }
 }
 
+void prepare_function(Work *work)
+{
+    clean_up(work);
+    run_passes(work, function_passes, COUNT_OF(function_passes));
+}
+
 static Work start_version(const Work *work, Version version)
 {
     Work own = *work;
@@ -228,6 +249,8 @@ static void compile_versions(const Work *work)
     Plan plan = plan_versions(work, work->compilation->options.launch);
     kernel->facts.assumptions = plan.versions[plan.count - 1].assumptions;
     explain_facts(work->compilation, kernel);
+    if (work->compilation->options.explain)
+        explain_arithmetic(work);
     for (int i = 0; i < plan.count; i++) {
         Work version = start_version(work, plan.versions[i]);
         version.has_fallback = !version.is_scalar && plan.versions[plan.count - 1].is_scalar;

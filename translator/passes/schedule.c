@@ -6,7 +6,7 @@
 #include "analysis/cost.h"
 #include "analysis/memory.h"
 #include "ir/constant.h"
-#include "passes/passes.h"
+#include "passes/explain.h"
 
 enum {
     USUAL_REGISTER_BYTES = 32,
@@ -203,43 +203,16 @@ static Gang gang_for(const Work *work, const Cost *cost)
     return gang;
 }
 
-static void explain_lanes(const Work *work, const Strides *strides, Bundle *const *bundles, const Node *region)
+static void explain_empty_lanes(const Work *work, const Node *region)
 {
-    Gang gang = region->gang;
-    remark(work->compilation, region->location,
-           "'%s' runs in SIMD lanes along dimension %d: %d vector%s of %d-bit lanes%s", work->function->name,
-           strides->dimension, gang.vectors, gang.vectors > 1 ? "s" : "", 8 * gang.width.lane_bytes,
-           gang.rows > 1 ? arena_format(work->arena, ", in each of %d rows", gang.rows) : "");
-    FOR_EACH_NESTED (node, region->body) {
-        const Node *root = is_access(node) ? root_of(node->operands[0]) : NULL;
-        const char *name = !root ? NULL : root->op == OP_ADDRESS ? root->object->name : root->name;
-        const char *place = name ? arena_format(work->arena, "'%s'", name) : "memory";
-        bool is_varying = stride_of(strides, node).pattern != UNIFORM;
-        Reach reach = root ? reach_of(strides, node) : REACH_UNIFORM;
-        if (root && bundles[node->id] && bundles[node->id]->pack.length)
-            remark(work->compilation, node->location, "each work-item's elements of %s stay side by side in the lanes",
-                   place);
-        else if (reach == REACH_STRIDED && is_stack_address(root))
-            remark(work->compilation, node->location,
-                   "%s is accessed as several types, or through a pointer, so each work-item's copy lies apart", place);
-        else if (reach == REACH_SCATTERED)
-            remark(work->compilation, node->location,
-                   "the index into %s differs freely between work-items, so it is %s", place,
-                   node->op == OP_LOAD ? "gathered" : "scattered");
-        else if (reach == REACH_STRIDED)
-            remark(work->compilation, node->location, "neighbouring work-items are not neighbours in %s, so it is %s",
-                   place, bundles[node->id] ? "transposed in registers" : "accessed with a stride");
-        else if (root && stride_of(strides, node->operands[0]).is_guarded)
-            remark(work->compilation, node->location, "each gang tests whether its indices into %s are contiguous",
-                   place);
-        else if (node->op == OP_LOOP && is_varying)
-            remark(work->compilation, node->location,
-                   "work-items leave this loop at different times, so it runs masked");
-        else if (node->op == OP_IF && is_varying && exit_target(node) != owner_of(node))
-            remark(work->compilation, node->location, "this branch diverges; a side that no lane takes is skipped");
-        else if ((node->op == OP_CALL_MATH || counts_work_items(node)) && is_varying)
-            remark(work->compilation, node->location, "this call has no vector form, so lanes make it in turn");
-    }
+    const Function *function = work->function;
+    int64_t extent = extent_along(function, function->lane_dimension),
+            lanes = register_bytes(work) / region->gang.width.lane_bytes;
+    int64_t slots = (extent + lanes - 1) / lanes * lanes;
+    if (4 * extent < 3 * slots)
+        remark(work->compilation, region->location,
+               "rows of %d work-items leave %d of %d lanes empty; make them a multiple of %d along dimension %d",
+               (int)extent, (int)(slots - extent), (int)slots, (int)lanes, function->lane_dimension);
 }
 
 /* Below this many work-items in a row, one at a time costs less than lanes that are mostly empty. */
@@ -273,11 +246,17 @@ bool schedule_regions(Work *work)
         if (work->is_explained && reason)
             remark(work->compilation, region->location, "'%s' runs one work-item at a time, %s", function->name,
                    reason);
-        else if (work->is_explained)
+        if (work->is_explained && !reason) {
             explain_lanes(work, &strides, bundles, region);
+            explain_empty_lanes(work, region);
+        }
     }
     if (work->has_fallback && whole.has_loop && function->widest_gang.width.lane_bytes &&
         is_enabled(work->compilation, "scalar-choice"))
         function->fewest_items = break_even(&whole);
+    if (work->is_explained && function->fewest_items > 1)
+        remark(work->compilation, function->location,
+               "with fewer than %d work-items along dimension %d, lanes would stay empty, so it runs one at a time",
+               (int)function->fewest_items, function->lane_dimension);
     return false;
 }

@@ -105,7 +105,7 @@ bool split_variables(Work *work)
 
     Variable **owners = NEW_ARRAY(work->scratch, Variable *, webs);
     FOR_EACH_NESTED (node, &function->body) {
-        if (!names_variable(node) || node->variable == function->result)
+        if (!names_variable(node) || node->variable->is_result)
             continue;
         Variable **owner = &owners[find(&splitter, variables + node->id)];
         if (!*owner)

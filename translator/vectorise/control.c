@@ -177,7 +177,8 @@ static void widen_operation(Vectoriser *vectoriser, Node *node)
         widen_value(vectoriser, node);
     else if (is_access(node) && !node->is_volatile && diverges(vectoriser, node->operands[0]))
         widen_access(vectoriser, node);
-    else if (is_access(node) || node->op == OP_CALL_MATH || counts_work_items(node))
+    else if (is_access(node) || node->op == OP_CALL_MATH ||
+             (counts_work_items(node) && !(node->op == OP_CALL && has_vector_form(node->callee))))
         run_each_lane(vectoriser, node);
     else
         widen_value(vectoriser, node);

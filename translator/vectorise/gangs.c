@@ -8,7 +8,7 @@
 
 #include "ir/constant.h"
 
-static Vectoriser start_vectoriser(Work *work, const Function *source, int dimension)
+Vectoriser start_vectoriser(Work *work, const Function *source, int dimension)
 {
     Arena *scratch = work->scratch;
     Vectoriser vectoriser = {.work = work, .source = source};
@@ -288,41 +288,4 @@ bool vectorise_regions(Work *work)
         remove_node(regions.items[i]);
     }
     return true;
-}
-
-Function *vector_form(Work *work, Function *function, Width width)
-{
-    for (int i = 0; i < function->versions.count; i++)
-        if (same_width(function->versions.items[i]->width, width))
-            return function->versions.items[i];
-    Function *form = NEW(work->arena, Function);
-    *form = (Function){.name = function->name,
-                       .location = function->location,
-                       .is_library = function->is_library,
-                       .is_pure = true,
-                       .needs_mask = function->needs_mask,
-                       .phase = PHASE_VECTORISED,
-                       .width = width};
-    Work inner = *work;
-    inner.function = form;
-    Vectoriser vectoriser = start_vectoriser(&inner, function, 0);
-    vectoriser.gang = (Gang){.width = width, .vectors = 1, .rows = 1};
-    vectoriser.builder = builder_at_end(work->arena, form, &form->body);
-    for (int i = 0; i < function->parameters.count + function->needs_mask; i++) {
-        const Node *scalar = i < function->parameters.count ? function->parameters.items[i] : NULL;
-        Node *parameter =
-            build_parameter(&vectoriser.builder, scalar ? scalar->type : BOOL, scalar ? scalar->name : "active");
-        parameter->width = width;
-        *(scalar ? start_value(&vectoriser, scalar)->parts : vectoriser.mask.vectors) = parameter;
-    }
-    form->result = add_vector_variable(&vectoriser, function->result->name, function->result->type);
-    vectoriser.variables[function->result->id].copies = &form->result;
-    if (function->needs_mask) { /* the caller may have active lanes only in its other vectors */
-        Node *any = build_node(&vectoriser.builder, OP_ANY, BOOL, 1, vectoriser.mask.vectors);
-        vectoriser.builder = builder_inside(&vectoriser.builder, build_if(&vectoriser.builder, any)->body);
-    }
-    widen_block(&vectoriser, &function->body);
-    clean_up(&inner);
-    APPEND(work->arena, function->versions, form);
-    return form;
 }

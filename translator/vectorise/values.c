@@ -44,12 +44,6 @@ Node *scalar_of(Vectoriser *vectoriser, Node *node, int row)
     return rows ? rows[is_own_row(vectoriser, node, row) ? row : 0].base : node;
 }
 
-/* A vector of pointers holds plain addresses. */
-static Scalar lane_type(Scalar type)
-{
-    return type == POINTER ? U64 : type;
-}
-
 Node *build_splat(Vectoriser *vectoriser, Node *scalar)
 {
     scalar = build_bitcast(&vectoriser->builder, lane_type(scalar->type), scalar);
@@ -178,25 +172,16 @@ static Node *copy_scalar(Vectoriser *vectoriser, Node *node, int row)
     return copy;
 }
 
-static Node *widen_call(Vectoriser *vectoriser, const Node *call, Node **operands, int part)
-{
-    int count = call->operand_count;
-    Node *mask = vectoriser->mask.vectors[part % vectoriser->gang.vectors];
-    if (call->callee->needs_mask)
-        operands[count++] = mask ? mask : build_splat(vectoriser, build_bits(&vectoriser->builder, BOOL, true));
-    Node *widened = build_node(&vectoriser->builder, OP_CALL, call->type, count, operands);
-    widened->callee = vector_form(vectoriser->work, call->callee, vectoriser->gang.width);
-    return widened;
-}
-
 static Node *widen_operation(Vectoriser *vectoriser, Node *node, int part)
 {
     Builder *builder = &vectoriser->builder;
-    Node **operands = NEW_ARRAY(vectoriser->work->scratch, Node *, node->operand_count + 1);
+    if (node->op == OP_CALL)
+        return widen_call(vectoriser, node, part);
+    if (node->op == OP_RESULT)
+        return build_result(builder, vector_of(vectoriser, node->operands[0], part), node->index);
+    Node **operands = NEW_ARRAY(vectoriser->work->scratch, Node *, node->operand_count);
     for (int i = 0; i < node->operand_count; i++)
         operands[i] = vector_of(vectoriser, node->operands[i], part);
-    if (node->op == OP_CALL)
-        return widen_call(vectoriser, node, operands, part);
     if (node->op == OP_OFFSET) {
         Node *scale = build_splat(vectoriser, build_integer(builder, U64, node->scale));
         return build_binary(builder, OP_ADD, operands[0],

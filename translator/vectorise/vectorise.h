@@ -1,6 +1,6 @@
 /* The vectoriser's parts: gangs.c loops over a region, control.c turns branches into masks, values.c and affine.c
- * widen arithmetic, memory.c widens accesses, hoist_guards.c tests a gang's guards at once, and lanes.c runs what
- * cannot be widened. */
+ * widen arithmetic, memory.c widens accesses, hoist_guards.c tests a gang's guards at once, calls.c makes vector
+ * forms of helpers, and lanes.c runs what cannot be widened. */
 #ifndef OCL2C_VECTORISE_VECTORISE_H
 #define OCL2C_VECTORISE_VECTORISE_H
 
@@ -50,6 +50,18 @@ typedef struct Vectoriser {
     const Node *guarded_gang; /* the IF round a gang whose guards are hoisted */
     NodeList hoisted_guards;
 } Vectoriser;
+
+/* A vector of pointers holds plain addresses. */
+static inline Scalar lane_type(Scalar type)
+{
+    return type == POINTER ? U64 : type;
+}
+
+/* gangs.c */
+Vectoriser start_vectoriser(Work *work, const Function *source, int dimension);
+
+/* calls.c */
+Node *widen_call(Vectoriser *vectoriser, const Node *call, int part);
 
 /* values.c */
 Stride lane_stride(const Vectoriser *vectoriser, const Node *node);
