@@ -82,7 +82,10 @@ cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)
 {
     if (!is_a(context, KIND_CONTEXT))
         return refuse(CL_INVALID_CONTEXT, errcode_ret);
-    return deliver(new_event(context, NULL, CL_COMMAND_USER), errcode_ret);
+    cl_event event = new_event(context, NULL, CL_COMMAND_USER);
+    if (event)
+        begin_user_event();
+    return deliver(event, errcode_ret);
 }
 
 cl_int clSetUserEventStatus(cl_event event, cl_int execution_status)

@@ -1,6 +1,10 @@
-/* Launches kernels. Whatever can be refused is refused at the enqueue, where the kernel's code is made too. */
+/* Launches kernels. Whatever can be refused is refused at the enqueue.
+ *
+ * Missing code is built on a thread of its own, so that the program can go on, and its kernels build side by side.
+ */
 #include "context.h"
 #include "kernel.h"
+#include "machine.h"
 #include "scheduler.h"
 #include "settings.h"
 
@@ -12,7 +16,13 @@ typedef struct Launch {
     cl_kernel kernel;
     HostCode code;
     ocl2c_range range;
+    bool has_builder;
+    pthread_t builder;
+    HostResult built;
+    struct Launch *next_building;
 } Launch;
+
+static Launch *building; /* under the lock */
 
 static bool is_empty(const ocl2c_range *range)
 {
@@ -66,10 +76,59 @@ static cl_int report_missing_code(cl_kernel kernel, const HostResult *result)
     return result->status == HOST_OUT_OF_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_PROGRAM_EXECUTABLE;
 }
 
-static cl_int find_code(Launch *launch)
+static HostResult build_code(Launch *launch)
 {
     cl_kernel kernel = launch->kernel;
-    HostResult result = host_find_kernel(kernel->code, kernel->index, &launch->range, kernel->arguments, &launch->code);
+    return host_find_kernel(kernel->code, kernel->index, &launch->range, kernel->arguments, &launch->code);
+}
+
+static void stop_building(const Launch *launch)
+{
+    lock_driver();
+    Launch **link = &building;
+    while (*link != launch)
+        link = &(*link)->next_building;
+    *link = launch->next_building;
+    unlock_driver();
+}
+
+static void *run_builder(void *details)
+{
+    Launch *launch = details;
+    launch->built = build_code(launch);
+    stop_building(launch);
+    return NULL;
+}
+
+/* A launch that gets none builds its code when its turn comes, if that is still missing. */
+static void start_builder(Launch *launch)
+{
+    size_t room = 2 * (size_t)machine()->cores;
+    lock_driver();
+    for (const Launch *other = building; other && room; other = other->next_building)
+        room = other->kernel->reflected == launch->kernel->reflected ? 0 : room - 1;
+    if (room) {
+        launch->next_building = building;
+        building = launch;
+    }
+    unlock_driver();
+    launch->has_builder = room && start_thread(&launch->builder, run_builder, launch);
+    if (room && !launch->has_builder)
+        stop_building(launch);
+}
+
+static HostResult join_builder(Launch *launch)
+{
+    pthread_join(launch->builder, NULL);
+    launch->has_builder = false;
+    return launch->built;
+}
+
+static cl_int await_code(void *details)
+{
+    Launch *launch = details;
+    cl_kernel kernel = launch->kernel;
+    HostResult result = launch->has_builder ? join_builder(launch) : build_code(launch);
     cl_int error = CL_SUCCESS;
     if (result.status == HOST_SUCCESS)
         print_if_invited(result.log);
@@ -100,12 +159,19 @@ static bool capture_launch(void *details)
     launch->kernel = copy_kernel(launch->kernel);
     for (size_t i = 0; launch->kernel && i < launch->kernel->reflected->parameter_count; i++)
         retain(launch->kernel->slots[i].memory);
+    if (launch->kernel && !launch->code.kernel)
+        start_builder(launch);
     return launch->kernel;
 }
 
 static void drop_launch(void *details)
 {
-    cl_kernel kernel = ((Launch *)details)->kernel;
+    Launch *launch = details;
+    cl_kernel kernel = launch->kernel;
+    if (launch->has_builder) { /* an event that it waited for has failed */
+        HostResult unwanted = join_builder(launch);
+        host_free_result(&unwanted);
+    }
     for (size_t i = 0; i < kernel->reflected->parameter_count; i++)
         release(kernel->slots[i].memory);
     release(kernel);
@@ -136,9 +202,11 @@ static cl_int enqueue_launch(Request request, cl_command_type type, cl_kernel ke
         return error;
     if (is_empty(&launch.range))
         return submit(&request, &(Work){.type = type});
-    if ((error = take_local_size(&launch.range, kernel, local_size)) || (error = find_code(&launch)))
+    if ((error = take_local_size(&launch.range, kernel, local_size)))
         return error;
     Work work = {type, perform_launch, &launch, sizeof launch, .capture = capture_launch, .drop = drop_launch};
+    if (!host_find_ready_kernel(kernel->code, kernel->index, &launch.range, kernel->arguments, &launch.code))
+        work.prepare = await_code;
     return submit(&request, &work);
 }
 

@@ -1,7 +1,8 @@
 /* Runs each command when its turn has come.
  *
  * A command that nothing holds back, or whose caller would block anyway, stays on the caller's stack and runs on the
- * caller's thread. Any other is copied to the heap, and the driver's one thread runs it.
+ * caller's thread, unless its code is still to be built. Any other is copied to the heap, and the driver's one thread
+ * runs it.
  */
 #include "scheduler.h"
 
@@ -30,7 +31,10 @@ struct Command {
     bool is_watched;          /* its caller learns of its failure at once */
 };
 
+enum { LONGEST_BACKLOG = 64 };
+
 /* All under the lock. */
+static size_t open_user_events;
 static Command *first_ready, *last_ready;
 static bool has_thread;
 static pthread_t driver_thread;
@@ -50,8 +54,7 @@ static void *serve(void *unused)
     return unused;
 }
 
-/* The program's signals are left to the program's threads. */
-static void start_thread(void)
+bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked, callers;
@@ -59,10 +62,9 @@ static void start_thread(void)
     for (size_t i = 0; i < LENGTH_OF(faults); i++)
         sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, &callers);
-    has_thread = pthread_create(&driver_thread, NULL, serve, NULL) == 0;
+    bool has_started = pthread_create(thread, NULL, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    if (has_thread)
-        pthread_detach(driver_thread);
+    return has_started;
 }
 
 static void forget_other_threads(void)
@@ -96,8 +98,8 @@ static void remove_obstacle(Command *command)
         return;
     *(first_ready ? &last_ready->next_ready : &first_ready) = command;
     last_ready = command;
-    if (!has_thread)
-        start_thread();
+    if (!has_thread && (has_thread = start_thread(&driver_thread, serve, NULL)))
+        pthread_detach(driver_thread);
     pthread_cond_signal(&work_is_ready);
 }
 
@@ -129,6 +131,7 @@ static void join_queue(Command *command, const Request *request)
     cl_command_queue queue = command->queue;
     command->obstacles += (queue->barriers != 0) + (command->work.follows_all && queue->first);
     depend_on_events(command, request);
+    queue->is_behind = (queue->is_behind && queue->first) || command->work.prepare;
     command->number = queue->admitted++;
     command->previous = queue->last;
     *(queue->last ? &queue->last->next : &queue->first) = command;
@@ -186,6 +189,9 @@ static cl_int perform(const Command *command)
 {
     if (command->is_doomed)
         return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    cl_int error = command->work.prepare ? command->work.prepare(command->work.details) : CL_SUCCESS;
+    if (error)
+        return error;
     if (command->event)
         announce_start(command->event);
     cl_int status = command->work.run ? command->work.run(command->work.details) : CL_COMPLETE;
@@ -307,16 +313,25 @@ static cl_int block_then_run(Command *command, const Request *request)
     return run_on_caller(command, request);
 }
 
+/* A caller that went on running ahead after a build would pile up commands for good, each dearer than one run at once.
+ * It can safely wait if no command depends on what the program does next. */
+static bool should_catch_up(cl_command_queue queue)
+{
+    return queue->is_behind && queue->first && queue->admitted - queue->first->number >= LONGEST_BACKLOG &&
+           !open_user_events;
+}
+
 static cl_int schedule(Command *command, const Request *request)
 {
     lock_driver();
-    bool waits = must_wait(command, request);
+    bool waits = must_wait(command, request) || command->work.prepare;
+    bool blocks = waits && (request->is_blocking || should_catch_up(command->queue));
     if (!waits)
         join_queue(command, request);
     unlock_driver();
     if (!waits)
         return run_on_caller(command, request);
-    return request->is_blocking ? block_then_run(command, request) : defer(command, request);
+    return blocks ? block_then_run(command, request) : defer(command, request);
 }
 
 cl_int submit(const Request *request, const Work *work)
@@ -370,11 +385,19 @@ bool await_event(cl_event event)
     return event->status == CL_COMPLETE;
 }
 
+void begin_user_event(void)
+{
+    lock_driver();
+    open_user_events++;
+    unlock_driver();
+}
+
 bool end_user_event(cl_event event, cl_int status)
 {
     retain(event); /* a waiter or a callback may drop the program's last reference */
     lock_driver();
     bool is_open = event->status > CL_COMPLETE;
+    open_user_events -= is_open;
     EventCallback *due = is_open ? end_event(event, status) : NULL;
     pthread_cond_broadcast(&progress);
     unlock_driver();

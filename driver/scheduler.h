@@ -16,6 +16,7 @@ struct _cl_command_queue {
     Command *first, *last; /* those that have not finished */
     size_t barriers;       /* how many of them hold back all later ones */
     cl_ulong admitted;     /* how many commands there have ever been */
+    bool is_behind;        /* it has not been empty since a command that was slow to start */
     cl_int failure;        /* of a command that ran, until a blocking call reports it */
 };
 
@@ -57,6 +58,8 @@ typedef struct Work {
     /* For details that point to more: makes a copy own all that, or returns false; and gives it up again. */
     bool (*capture)(void *details);
     void (*drop)(void *details);
+    /* NULL unless the command is slow to start. The caller does not wait for that, and it counts in no profile. */
+    cl_int (*prepare)(void *details);
     bool follows_all, precedes_all; /* as every command of an in-order queue does */
 } Work;
 
@@ -66,9 +69,13 @@ cl_int check_request(const Request *request);
 /* Takes a checked request. Runs the work at once if nothing holds it back, and else when its turn comes. */
 cl_int submit(const Request *request, const Work *work);
 
+/* A joinable one that takes none of the program's signals. */
+bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
+
 cl_int finish_queue(cl_command_queue queue);
 /* Returns whether it completed, rather than failed. */
 bool await_event(cl_event event);
+void begin_user_event(void);
 /* Returns false if the event had ended before. */
 bool end_user_event(cl_event event, cl_int status);
 

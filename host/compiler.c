@@ -152,7 +152,7 @@ static ToolJob compile_job(Task *task, const char *code, const char *library)
         task_fail(task, HOST_NO_TOOL, "ocl2c needs a C compiler, but '%s' is not on the PATH; install gcc or set CC",
                   name);
     const char *const words[] = {
-        "-fPIC", "-shared", "-pipe", "-Wno-psabi", "-DOCL2C_PLUGIN", "-I", installed_path(task, "include"),
+        "-fPIC", "-shared", "-pipe", "-Wno-psabi", "-DOCL2C_PLUGIN", "-I", installed_path(task, "include"), "-xc",
         code,    "-o",      library, "-lm"};
     append_words(task, &job.command, (StringList){(const char **)words, COUNT_OF(words), 0});
     return job;
@@ -187,6 +187,19 @@ static Span fetch_or_compile(Task *task, Span code, HostStatus failure)
 Span compile_code(Task *task, Span code)
 {
     return fetch_or_compile(task, code, HOST_FAILED);
+}
+
+ToolJob piped_compile_job(Task *task)
+{
+    ToolJob job = compile_job(task, "-", library_name);
+    job.product = library_name;
+    return job;
+}
+
+void remember_library(Task *task, Span code, Span library)
+{
+    const Record key = key_of(task, code);
+    cache_store(task, &key, library);
 }
 
 void compile_file(Task *task, const char *code, const char *library)

@@ -2,6 +2,7 @@
 #ifndef OCL2C_HOST_COMPILER_H
 #define OCL2C_HOST_COMPILER_H
 
+#include "job.h"
 #include "task.h"
 
 /* The compiler as the user would name it, and its flags. */
@@ -11,6 +12,9 @@ void put_compiler(Task *task, Record *key);
 
 /* Gives a shared library for this CPU. */
 Span compile_code(Task *task, Span code);
+/* The job that does so for C on its standard input, and the cache's entry for what it made. */
+ToolJob piped_compile_job(Task *task);
+void remember_library(Task *task, Span code, Span library);
 /* Builds NAME.so from NAME.c where they lie, so that the library's debugging information names a file that stays. */
 void compile_file(Task *task, const char *code, const char *library);
 

@@ -8,6 +8,9 @@
 
 enum {
     NARROW_SIZE = 16, /* the size of a wider range would buy little, and differs from run to run */
+    SHORT_ROW = 64,
+    LONG_ROW = 256, /* if it is a multiple of SHORT_ROW / 2; else from four times this on */
+    MANY_ITEMS = 4096,
     ALL_ASSUMPTIONS =
         OCL2C_ASSUMES_SMALL_IDS | OCL2C_ASSUMES_DISJOINT | OCL2C_ASSUMES_FEW_GROUPS | OCL2C_ASSUMES_SMALL_BUFFERS,
 };
@@ -97,6 +100,27 @@ static int register_bytes(void)
 #endif
 }
 
+unsigned long_dimensions(const ocl2c_range *range, Doubts doubts)
+{
+    unsigned dimensions = 0;
+    for (unsigned d = 0; d < 3 && !(doubts & DOUBTS_GLOBAL_SIZE); d++) {
+        const size_t size = size_in(range, range->global, d);
+        dimensions |= (unsigned)(size >= (size % (SHORT_ROW / 2) ? 4 * LONG_ROW : LONG_ROW)) << d;
+    }
+    return dimensions;
+}
+
+bool has_many_short_rows(const ocl2c_range *range, unsigned dimensions)
+{
+    size_t items = 1;
+    bool is_short = false;
+    for (unsigned d = 0; d < 3 && dimensions; d++) {
+        items *= size_in(range, range->global, d);
+        is_short |= dimensions >> d & 1 && size_in(range, range->global, d) < SHORT_ROW;
+    }
+    return is_short && items >= MANY_ITEMS;
+}
+
 void add_fact_options(Task *task, const LaunchView *launch, Doubts doubts, StringList *options)
 {
     Arena *arena = &task->arena;
@@ -108,6 +132,8 @@ void add_fact_options(Task *task, const LaunchView *launch, Doubts doubts, Strin
         APPEND(arena, *options, sizes_option(task, "--local-size", range, range->local, SIZE_MAX));
     if (!(doubts & DOUBTS_GLOBAL_SIZE))
         APPEND(arena, *options, sizes_option(task, "--global-size", range, range->global, NARROW_SIZE));
+    if (long_dimensions(range, doubts))
+        APPEND(arena, *options, arena_format(arena, "--long-dimensions=%u", long_dimensions(range, doubts)));
     for (size_t i = 0; i < launch->kernel->parameter_count; i++) {
         const ocl2c_parameter *parameter = &launch->kernel->descriptors[i];
         const char *value = value_to_offer(task, parameter, &launch->arguments[i], doubts);

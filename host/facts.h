@@ -32,4 +32,8 @@ bool have_same_facts(const ocl2c_kernel *a, const ocl2c_kernel *b);
 /* The kinds of `code`'s facts that the launch contradicts. */
 Doubts doubts_about(const ocl2c_kernel *code, const LaunchView *launch);
 
+/* Code for long rows takes short ones too, but slowly. */
+unsigned long_dimensions(const ocl2c_range *range, Doubts doubts);
+bool has_many_short_rows(const ocl2c_range *range, unsigned dimensions);
+
 #endif

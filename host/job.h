@@ -1,4 +1,8 @@
-/* What the library asks of its helper, libexec/ocl2c-build, and what it gets back: one run of one tool. */
+/* What the library asks of its helper, libexec/ocl2c-build, and what it gets back: one run of one tool.
+ *
+ * A second job may follow, whose tool reads the first's product as its input. It starts at once, since starting takes a
+ * C compiler as long as a small kernel does.
+ */
 #ifndef OCL2C_HOST_JOB_H
 #define OCL2C_HOST_JOB_H
 

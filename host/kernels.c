@@ -74,7 +74,8 @@ static bool find_variant(Search *search)
 {
     for (int i = 0, count = search->code->variant_count; i < count; i++) {
         search->found = search->code->variants[i];
-        if (!ocl2c_contradicted_fact(search->found->best, search->launch.range, search->launch.arguments))
+        if (!ocl2c_contradicted_fact(search->found->best, search->launch.range, search->launch.arguments) &&
+            !has_many_short_rows(search->launch.range, search->found->long_dimensions))
             return true;
     }
     return false;
@@ -84,8 +85,11 @@ static bool find_variant(Search *search)
 static void learn_from_miss(const Search *search)
 {
     KernelCode *code = search->code;
-    for (int i = 0; i < code->variant_count; i++)
+    for (int i = 0; i < code->variant_count; i++) {
         code->doubts |= doubts_about(code->variants[i]->best, &search->launch);
+        if (has_many_short_rows(search->launch.range, code->variants[i]->long_dimensions))
+            code->doubts |= DOUBTS_GLOBAL_SIZE;
+    }
     if (code->variant_count < MOST_FORMAT_VARIANTS)
         code->doubts &= ~(Doubts)DOUBTS_FORMATS;
     if (code->variant_count == MOST_VARIANTS - 1)
@@ -105,6 +109,7 @@ static void add_variants(Task *task, void *context)
         add_fact_options(task, &search->launch, code->doubts, &options);
         code->variants[code->variant_count] =
             make_variant(task, program->binary.pieces, search->launch.kernel->name, options);
+        code->variants[code->variant_count]->long_dimensions = long_dimensions(search->launch.range, code->doubts);
         code->variant_count++;
     }
 }

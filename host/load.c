@@ -2,6 +2,7 @@
 
 #include "compiler.h"
 #include "streams.h"
+#include "translator.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -26,9 +27,9 @@ static const char *compile_into_folder(Task *task, Span code, const char *parent
 
 /* A file in memory needs no folder that is writable and lets code run. The loader would take a reused descriptor's path
  * for the library that had it before, so the path also spells the file's number, in slashes that change nothing. */
-static const char *compile_into_memory(Task *task, Span code)
+static const char *put_into_memory(Task *task, Span library)
 {
-    const int file = task_open_file(task, compile_code(task, code));
+    const int file = task_open_file(task, library);
     struct stat status;
     const char *process = realpath("/proc/self", arena_allocate(&task->arena, PATH_MAX)); /* "self" misleads gdb */
     if (!process || fstat(file, &status) != 0)
@@ -39,10 +40,8 @@ static const char *compile_into_memory(Task *task, Span code)
     return arena_format(&task->arena, "%s%d", path, file);
 }
 
-HostLibrary load_code(Task *task, Span code)
+static HostLibrary open_library(Task *task, const char *path)
 {
-    const char *kept = host_setting("OCL2C_KEEP_DIR");
-    const char *path = kept ? compile_into_folder(task, code, kept) : compile_into_memory(task, code);
     HostLibrary library = {.handle = dlopen(path, RTLD_NOW | RTLD_LOCAL)};
     if (!library.handle)
         task_fail(task, HOST_FAILED, "cannot load the compiled kernels: %s", dlerror());
@@ -52,6 +51,24 @@ HostLibrary load_code(Task *task, Span code)
         task_fail(task, HOST_FAILED, "the compiled kernels do not export this version's ocl2c_plugin");
     }
     return library;
+}
+
+HostLibrary load_code(Task *task, Span code)
+{
+    const char *kept = host_setting("OCL2C_KEEP_DIR");
+    return open_library(task,
+                        kept ? compile_into_folder(task, code, kept) : put_into_memory(task, compile_code(task, code)));
+}
+
+HostLibrary load_pieces(Task *task, Span pieces, StringList options, Span *code)
+{
+    const ToolJob compiler = piped_compile_job(task);
+    Span library = {0};
+    *code = translate_into(task, pieces, options, host_setting("OCL2C_KEEP_DIR") ? NULL : &compiler, &library);
+    if (!library.data) /* if the compiler failed, it now says why */
+        return load_code(task, *code);
+    remember_library(task, *code, library);
+    return open_library(task, put_into_memory(task, library));
 }
 
 const ocl2c_kernel *kernel_in(Task *task, HostLibrary library, const char *name)

@@ -6,6 +6,8 @@
 
 /* Each call loads a copy of its own, which has its own program-scope variables. */
 HostLibrary load_code(Task *task, Span code);
+/* Translates first, and gives the C too. */
+HostLibrary load_pieces(Task *task, Span pieces, StringList options, Span *code);
 const ocl2c_kernel *kernel_in(Task *task, HostLibrary library, const char *name);
 
 #endif

@@ -52,8 +52,14 @@ static void wait_for_helper(Task *task, pid_t helper)
 
 ToolOutcome tool_run(Task *task, const ToolJob *job)
 {
+    return tool_run_into(task, job, NULL, NULL);
+}
+
+ToolOutcome tool_run_into(Task *task, const ToolJob *job, const ToolJob *follower, Span *followers_product)
+{
     Record request = {.arena = &task->arena};
     put_job(&request, job);
+    put_job(&request, follower ? follower : &(ToolJob){.product = ""});
     const int input = task_open_file(task, record_span(&request)), output = task_open_file(task, (Span){0});
     const char *path = installed_path(task, "libexec/ocl2c-build"), *tool = job->command.items[0];
     pid_t helper = 0;
@@ -65,6 +71,9 @@ ToolOutcome tool_run(Task *task, const ToolJob *job)
 
     RecordReader reader = {.arena = &task->arena, .rest = read_span(&task->arena, output)};
     ToolOutcome outcome = take_outcome(&reader);
+    const Span followed = record_take_span(&reader);
+    if (follower)
+        *followers_product = followed.size ? followed : (Span){0};
     if (reader.is_broken)
         task_fail(task, HOST_FAILED, "%s gave no answer about %s; was it killed?", path, tool);
     task_log(task, outcome.messages);

@@ -8,6 +8,9 @@
 /* Adds the tool's messages to the log. Returns if the tool ended by itself, with its exit status in `status`. */
 ToolOutcome tool_run(Task *task, const ToolJob *job);
 
+/* The same, and gives what `follower` made of the product. That has no data if anything went wrong. */
+ToolOutcome tool_run_into(Task *task, const ToolJob *job, const ToolJob *follower, Span *followers_product);
+
 const char *installed_path(Task *task, const char *relative);
 
 #endif

@@ -19,6 +19,8 @@ typedef struct Run {
     StringList searched; /* for included files */
     bool reads_source, reflects;
     bool is_unrepeatable;
+    const ToolJob *follower;
+    Span *followers_product;
 } Run;
 
 static Run start_run(Task *task, bool reflects, HostForm form)
@@ -89,7 +91,7 @@ static Span fetch_or_run(Task *task, const Run *run)
 
     struct timespec started;
     clock_gettime(CLOCK_REALTIME, &started);
-    const ToolOutcome outcome = tool_run(task, &run->job);
+    const ToolOutcome outcome = tool_run_into(task, &run->job, run->follower, run->followers_product);
     check_outcome(task, run, &outcome);
     Record entry = {.arena = &task->arena};
     const StringList files = files_read(task, run, outcome.product);
@@ -196,7 +198,15 @@ Span reflect_pieces(Task *task, Span pieces, StringList options, HostForm form)
     return run_on_pieces(task, start_run(task, true, form), pieces, options);
 }
 
+Span translate_into(Task *task, Span pieces, StringList options, const ToolJob *compiler, Span *library)
+{
+    Run run = start_run(task, false, HOST_EXECUTABLE);
+    run.follower = compiler;
+    run.followers_product = library;
+    return run_on_pieces(task, run, pieces, options);
+}
+
 Span translate_pieces(Task *task, Span pieces, StringList options)
 {
-    return run_on_pieces(task, start_run(task, false, HOST_EXECUTABLE), pieces, options);
+    return translate_into(task, pieces, options, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #ifndef OCL2C_HOST_TRANSLATOR_H
 #define OCL2C_HOST_TRANSLATOR_H
 
+#include "job.h"
 #include "task.h"
 
 /* Both give a Report. */
@@ -10,5 +11,7 @@ Span reflect_pieces(Task *task, Span pieces, StringList options, HostForm form);
 
 /* Gives C. */
 Span translate_pieces(Task *task, Span pieces, StringList options);
+/* The same. If the translator has to run, `compiler` runs beside it and may give the library too. */
+Span translate_into(Task *task, Span pieces, StringList options, const ToolJob *compiler, Span *library);
 
 #endif

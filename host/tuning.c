@@ -3,7 +3,6 @@
 #include <time.h>
 
 enum {
-    LEAST_PRICE = 300000000, /* a build from the cache says nothing about the next */
     RUNNING_PER_BUILDING = 10,
     LEAST_LAUNCHES = 50, /* so that a launch of a far slower rival is repaid too */
     PAIRS = 8,

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { LEAST_PRICE = 300000000 }; /* nanoseconds that any build is taken to cost */
+
 typedef enum TuningStage {
     TUNING_OVER,
     TUNING_SAVES_UP, /* until the kernel has run long enough to repay a build */

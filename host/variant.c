@@ -31,7 +31,9 @@ static void recall_progress(Task *task, Variant *variant)
     const Record key = progress_key(task, variant);
     RecordReader reader = {.arena = &task->arena, .rest = cache_fetch(task, &key)};
     const uint64_t chosen = record_take_number(&reader), tried = record_take_number(&reader);
-    if (!reader.is_broken && tried <= ALTERNATIVE_COUNT) {
+    const uint64_t price = record_take_number(&reader);
+    if (!reader.is_broken && tried <= ALTERNATIVE_COUNT && price <= UINT64_C(1) << 50) {
+        variant->price = (int64_t)price;
         variant->chosen = (unsigned)chosen;
         variant->tried = (int)tried;
     }
@@ -43,10 +45,11 @@ static void store_progress(Task *task, const Variant *variant)
     Record progress = {.arena = &task->arena};
     record_put_number(&progress, variant->chosen);
     record_put_number(&progress, (uint64_t)variant->tried);
+    record_put_number(&progress, (uint64_t)variant->price);
     cache_store(task, &key, record_span(&progress));
 }
 
-static Span translate_with(Task *task, const Variant *variant, unsigned chosen)
+static StringList options_with(Task *task, const Variant *variant, unsigned chosen)
 {
     StringList options = {0};
     append_words(task, &options, variant->options);
@@ -54,7 +57,7 @@ static Span translate_with(Task *task, const Variant *variant, unsigned chosen)
     for (int i = 0; i < ALTERNATIVE_COUNT; i++)
         if (chosen >> i & 1)
             APPEND(&task->arena, options, alternatives[i]);
-    return translate_pieces(task, variant->pieces, options);
+    return options;
 }
 
 /* Whoever sets the schedule, or is debugging, wants the code to stay as it is. */
@@ -70,12 +73,17 @@ Variant *make_variant(Task *task, Span pieces, const char *name, StringList opti
     Variant *variant = NEW(&task->kept, Variant);
     *variant = (Variant){.pieces = pieces, .name = name, .options = keep_words(task, options)};
     recall_progress(task, variant);
-    const Span code = translate_with(task, variant, variant->chosen);
+    Span code;
+    variant->first_library = load_pieces(task, pieces, options_with(task, variant, variant->chosen), &code);
     variant->best_code = digest_of(code);
-    variant->first_library = load_code(task, code);
     variant->best = kernel_in(task, variant->first_library, name);
+    const int64_t price = tuning_clock() - start;
+    if (price > LEAST_PRICE && !variant->price) {
+        variant->price = price;
+        store_progress(task, variant);
+    }
     if (variant->tried < ALTERNATIVE_COUNT && is_left_to_tune(options))
-        start_saving(&variant->tuning, tuning_clock() - start);
+        start_saving(&variant->tuning, variant->price);
     variant->arena = task_keep(task);
     return variant;
 }
@@ -97,12 +105,14 @@ HostCode variant_code(Variant *variant)
     return (HostCode){variant->best, tuning->stage == TUNING_OVER ? NULL : tuning, false};
 }
 
-/* NULL if no alternative is left that gives other code. */
+/* NULL if no alternative is left that gives other code, or if the search has used up what was saved for it. */
 static const ocl2c_kernel *build_rival(Task *task, Variant *variant)
 {
-    while (variant->tried < ALTERNATIVE_COUNT) {
+    const int64_t deadline = tuning_clock() + variant->tuning.price;
+    while (variant->tried < ALTERNATIVE_COUNT && tuning_clock() < deadline) {
         const int next = variant->tried++;
-        const Span code = translate_with(task, variant, variant->chosen | 1U << next);
+        const Span code =
+            translate_pieces(task, variant->pieces, options_with(task, variant, variant->chosen | 1U << next));
         variant->rival_code = digest_of(code);
         if (!digests_differ(variant->rival_code, variant->best_code))
             continue;
@@ -114,13 +124,20 @@ static const ocl2c_kernel *build_rival(Task *task, Variant *variant)
     return NULL;
 }
 
+static void save_for_next_trial(Task *task, Variant *variant)
+{
+    store_progress(task, variant);
+    if (variant->tried < ALTERNATIVE_COUNT)
+        start_saving(&variant->tuning, variant->tuning.price);
+}
+
 static void start_trial(Task *task, Variant *variant)
 {
     const int64_t start = tuning_clock();
     const ocl2c_kernel *rival = build_rival(task, variant);
     task_forget_log(task, 0); /* the first build has said it all */
     if (!rival) {
-        store_progress(task, variant);
+        save_for_next_trial(task, variant);
         return;
     }
     variant->rival = rival;
@@ -137,9 +154,7 @@ static void end_trial(Task *task, Variant *variant, bool has_won)
     if (has_won && has_word_starting(variant->options, "--explain"))
         task_log(task, arena_format(&task->arena, "ocl2c: remark: '%s' was measured to run faster with %s\n",
                                     variant->name, alternatives[variant->tried - 1]));
-    store_progress(task, variant);
-    if (variant->tried < ALTERNATIVE_COUNT)
-        start_saving(&variant->tuning, variant->tuning.price);
+    save_for_next_trial(task, variant);
 }
 
 void tune_variant(Task *task, Variant *variant)

@@ -12,10 +12,12 @@ typedef struct Variant {
     Span pieces;
     const char *name;
     StringList options;
+    unsigned long_dimensions; /* as the options say */
     const ocl2c_kernel *_Atomic best, *_Atomic rival;
     Tuning tuning;
     unsigned chosen; /* a bit for each alternative that has won */
     int tried;
+    int64_t price; /* of its build, in nanoseconds, even if that is in the cache now */
     Digest best_code, rival_code;
     /* None is unloaded before the program is, since a launch may still hold it. */
     HostLibrary first_library, rival_libraries[ALTERNATIVE_COUNT];

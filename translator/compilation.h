@@ -29,8 +29,9 @@ typedef struct LaunchFacts {
     unsigned holds, fails; /* OCL2C_ASSUMES_ flags; what fails gets no version, though it may hold now and then */
     uint64_t local_size[3], global_size[3];
     LIST(NamedValue) arguments;
-    int register_bytes; /* of the CPU to tune for */
-    bool is_offered;    /* by a host, which wants only those facts kept that make a difference */
+    int register_bytes;       /* of the CPU to tune for */
+    unsigned long_dimensions; /* a bit for each along which a host expects long rows; only speed depends on it */
+    bool is_offered;          /* by a host, which wants only those facts kept that make a difference */
 } LaunchFacts;
 
 typedef struct Options {

@@ -1,4 +1,5 @@
-/* ocl2c-build PARENT: runs one tool for the host library. A ToolJob is its input, and a ToolOutcome its output.
+/* ocl2c-build PARENT: runs one tool for the host library. Its input is a ToolJob and its follower, whose command may be
+ * empty. Its output is a ToolOutcome and the follower's product.
  *
  * It is a process of its own for two reasons. A program that ignores SIGCHLD, or reaps every child, never learns how a
  * tool ended. And a program that is killed cannot stop the tool or remove the scratch folder, which this one then does.
@@ -7,6 +8,7 @@
 #include "streams.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <signal.h>
 #include <spawn.h>
@@ -23,7 +25,8 @@ typedef struct Run {
     Arena *arena;
     ToolJob job;
     char *folder;
-    int output, messages;
+    int input, output, messages;
+    pid_t tool;
     sigset_t signals; /* blocked, and waited for */
 } Run;
 
@@ -52,13 +55,13 @@ static char *const *spell_command(const Run *run)
 }
 
 /* In a process group of its own, so that its children can be stopped with it. Returns an error number. */
-static int start_tool(const Run *run, pid_t *tool)
+static int start_tool(Run *run)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, *run->job.product ? run->messages : run->output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, run->messages, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", 0, 0);
+    posix_spawn_file_actions_adddup2(&actions, run->input, STDIN_FILENO);
     if (run->job.runs_in_scratch)
         posix_spawn_file_actions_addchdir_np(&actions, run->folder);
     sigset_t none;
@@ -68,27 +71,73 @@ static int start_tool(const Run *run, pid_t *tool)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     posix_spawnattr_setsigmask(&attributes, &none);
     char *const *words = spell_command(run);
-    const int error = posix_spawn(tool, words[0], &actions, &attributes, words, environ);
+    const int error = posix_spawn(&run->tool, words[0], &actions, &attributes, words, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
 
-static int wait_for_tool(const Run *run, pid_t tool)
+/* Waits until none of its processes is left to write in the folder. */
+static int stop_tool(const Run *run)
+{
+    kill(-run->tool, SIGKILL);
+    while (waitpid(-run->tool, NULL, 0) > 0)
+        continue;
+    return W_EXITCODE(0, SIGKILL);
+}
+
+static int wait_for_tool(const Run *run)
 {
     int status = 0, signal = SIGCHLD;
-    while (waitpid(tool, &status, WNOHANG) == 0) {
-        if (sigwait(&run->signals, &signal) != 0 || signal != SIGCHLD) {
-            kill(-tool, SIGKILL);
-            while (waitpid(-tool, &status, 0) > 0) /* until none is left to write in the folder */
-                continue;
-            break;
-        }
-    }
+    while (waitpid(run->tool, &status, WNOHANG) == 0)
+        if (sigwait(&run->signals, &signal) != 0 || signal != SIGCHLD)
+            return stop_tool(run);
     return status;
 }
 
-static ToolOutcome run_in_folder(Run *run)
+static bool open_and_start(Run *run, int input)
+{
+    run->input = input;
+    run->output = memfd_create("output", MFD_CLOEXEC);
+    run->messages = memfd_create("messages", MFD_CLOEXEC);
+    return input >= 0 && run->output >= 0 && run->messages >= 0 && !(errno = start_tool(run));
+}
+
+static ToolOutcome collect(const Run *run)
+{
+    const ToolJob *job = &run->job;
+    ToolOutcome outcome = {.trouble = "", .status = wait_for_tool(run)};
+    outcome.messages = read_span(run->arena, run->messages).data;
+    outcome.product =
+        *job->product ? read_span_at(run->arena, in_scratch(run, job->product)) : read_span(run->arena, run->output);
+    if (!outcome.messages || (!outcome.status && !outcome.product.data))
+        return troubled(run, "read the output of", job->command.items[0]);
+    return outcome;
+}
+
+static bool has_succeeded(const ToolOutcome *outcome)
+{
+    return !*outcome->trouble && !outcome->status;
+}
+
+/* A child writes to the pipe, so that a follower which never reads cannot make this process deaf to signals. */
+static Span feed_follower(const Run *follower, int pipe, const ToolOutcome *leader)
+{
+    const pid_t writer = has_succeeded(leader) ? fork() : -1;
+    if (writer == 0)
+        _exit(write(pipe, leader->product.data, leader->product.size) != (ssize_t)leader->product.size);
+    close(pipe);
+    if (writer < 0) {
+        stop_tool(follower);
+        return (Span){0};
+    }
+    const ToolOutcome outcome = collect(follower);
+    int status = 0;
+    const bool was_fed = waitpid(writer, &status, 0) == writer && !status;
+    return was_fed && has_succeeded(&outcome) ? outcome.product : (Span){0};
+}
+
+static ToolOutcome run_in_folder(Run *run, const ToolJob *following, Span *followed)
 {
     const ToolJob *job = &run->job;
     for (int i = 0; i < job->files.count; i++) {
@@ -97,19 +146,18 @@ static ToolOutcome run_in_folder(Run *run)
         if (!create_file(path, job->files.items[i].content) && errno != EEXIST) /* the first of a name stands */
             return troubled(run, "write", path);
     }
-    run->output = memfd_create("output", MFD_CLOEXEC);
-    run->messages = memfd_create("messages", MFD_CLOEXEC);
     setenv("TMPDIR", run->folder, 1);
-    pid_t tool = 0;
-    if (run->output < 0 || run->messages < 0 || (errno = start_tool(run, &tool)))
+    if (!open_and_start(run, open("/dev/null", O_RDONLY | O_CLOEXEC)))
         return troubled(run, "run", job->command.items[0]);
-
-    ToolOutcome outcome = {.trouble = "", .status = wait_for_tool(run, tool)};
-    outcome.messages = read_span(run->arena, run->messages).data;
-    outcome.product =
-        *job->product ? read_span_at(run->arena, in_scratch(run, job->product)) : read_span(run->arena, run->output);
-    if (!outcome.messages || (!outcome.status && !outcome.product.data))
-        return troubled(run, "read the output of", job->command.items[0]);
+    Run follower = {.arena = run->arena, .job = *following, .folder = run->folder, .signals = run->signals};
+    int ends[2] = {-1, -1};
+    const bool is_followed =
+        following->command.count && pipe2(ends, O_CLOEXEC) == 0 && open_and_start(&follower, ends[0]);
+    if (is_followed)
+        close(ends[0]);
+    const ToolOutcome outcome = collect(run);
+    if (is_followed)
+        *followed = feed_follower(&follower, ends[1], &outcome);
     return outcome;
 }
 
@@ -120,7 +168,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return 0;
 }
 
-static ToolOutcome run_job(Run *run)
+static ToolOutcome run_job(Run *run, const ToolJob *following, Span *followed)
 {
     const char *setting = getenv("TMPDIR");
     char *temporary = setting && *setting ? realpath(setting, NULL) : NULL;
@@ -128,7 +176,7 @@ static ToolOutcome run_job(Run *run)
     free(temporary);
     if (!mkdtemp(run->folder))
         return troubled(run, "make a scratch folder, which TMPDIR places, as", run->folder);
-    const ToolOutcome outcome = run_in_folder(run);
+    const ToolOutcome outcome = run_in_folder(run, following, followed);
     nftw(run->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     return outcome;
 }
@@ -151,10 +199,13 @@ int main(int argc, char **argv)
 
     RecordReader reader = {.arena = &arena, .rest = read_span(&arena, STDIN_FILENO)};
     run.job = take_job(&reader);
+    const ToolJob following = take_job(&reader);
     Record answer = {.arena = &arena};
     if (!reader.is_broken && run.job.command.count) {
-        const ToolOutcome outcome = run_job(&run);
+        Span followed = {0};
+        const ToolOutcome outcome = run_job(&run, &following, &followed);
         put_outcome(&answer, &outcome);
+        record_put_span(&answer, followed);
     }
     const bool has_answered = answer.size && write_span(STDOUT_FILENO, record_span(&answer));
     arena_free(&arena);

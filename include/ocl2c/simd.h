@@ -138,6 +138,9 @@ typedef double f64 __attribute__((may_alias, aligned(1)));
 
 #endif
 
+/* Clang copies a function that is always inlined before it has simplified it, which costs it a tenth more time. */
+#define OCL2C_OPERATION OCL2C_ON_GCC(OCL2C_INLINE) OCL2C_ON_CLANG(OCL2C_FUNCTION inline)
+
 /* No pragma silences GCC's note on wide parameters in the System V ABI, and an inlined function needs no ABI. */
 #define OCL2C_QUIET_ABI OCL2C_ON_GCC(OCL2C_ON_X86(__attribute__((ms_abi))))
 

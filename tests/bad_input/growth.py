@@ -8,7 +8,7 @@ from pathlib import Path
 
 from command import kernel, translate
 
-MOST_GROWTH, MOST_MEGABYTES, MOST_SECONDS_TO_REFUSE = 15, 1024, 3
+MOST_GROWTH, MOST_MEGABYTES, MOST_SECONDS_TO_REFUSE = 12, 1024, 3
 START = "int i = get_global_id(0), me = get_local_id(0);\nuint x = a[i], y = n;\n"
 
 

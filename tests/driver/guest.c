@@ -118,13 +118,29 @@ START_TEST(a_compiler_that_fails_at_the_first_launch_gives_an_error_and_may_reco
     cl_mem buffer = make_ints(1, 4);
     cl_kernel kernel = make_appender(buffer, 2);
     setenv("CCC_OVERRIDE_OPTIONS", "+--no-such-option", true); /* which clang adds to its command */
-    FAILS(launch(kernel, 1), CL_INVALID_PROGRAM_EXECUTABLE);
+    SUCCEEDS(launch(kernel, 1));
+    FAILS(clFinish(queue), CL_INVALID_PROGRAM_EXECUTABLE);
     expect_within(last_notice, "C compiler");
     expect_within(log_of(INFO(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM)), "C compiler");
     ck_assert_str_eq(printed(), "");
     unsetenv("CCC_OVERRIDE_OPTIONS");
     SUCCEEDS(launch(kernel, 1));
     ck_assert_int_eq(read_int(buffer, 0), 42);
+}
+
+START_TEST(the_program_goes_on_while_a_kernel_is_built)
+{
+    char hold[] = P_tmpdir "/hold-XXXXXX";
+    setenv("CC", "sh -c 'while [ -e \"$HOLD\" ]; do sleep 0.05; done; exec cc \"$@\"' cc", true);
+    open_driver();
+    cl_mem buffer = make_ints(1, 4);
+    cl_kernel first = make_appender(buffer, 2), second = make_appender(buffer, 3);
+    close(mkstemp(hold));
+    setenv("HOLD", hold, true);
+    SUCCEEDS(launch(first, 1));
+    SUCCEEDS(launch(second, 1));
+    unlink(hold);
+    ck_assert_int_eq(read_int(buffer, 0), 423);
 }
 
 START_TEST(a_checked_launch_prints_its_fault_and_fails_its_event_and_the_next_read)
@@ -135,6 +151,7 @@ START_TEST(a_checked_launch_prints_its_fault_and_fails_its_event_and_the_next_re
     cl_mem buffer = make_ints(4, 0);
     cl_event event = NULL;
     SUCCEEDS(clEnqueueNDRangeKernel(queue, make_appender(buffer, 1), 1, NULL, XYZ(5), NULL, 0, NULL, &event));
+    FAILS(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     ck_assert_int_eq(status_of(keep_event(event)), CL_OUT_OF_RESOURCES);
     expect_within(printed(), "source.cl:2");
     int value = 0;
@@ -190,6 +207,7 @@ int main(void)
                      it_prints_nothing_leaves_no_child_and_sets_no_handler, a_missing_compiler_is_named_in_the_log,
                      a_compiler_that_always_fails_is_named_on_stderr_too_if_that_is_invited,
                      a_compiler_that_fails_at_the_first_launch_gives_an_error_and_may_recover,
+                     the_program_goes_on_while_a_kernel_is_built,
                      a_checked_launch_prints_its_fault_and_fails_its_event_and_the_next_read,
                      remarks_are_printed_on_request, unreadable_options_fail_every_build,
                      a_forked_child_gets_a_driver_thread_of_its_own);

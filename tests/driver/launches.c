@@ -129,6 +129,8 @@ START_TEST(a_launch_that_fails_is_reported_once_even_if_it_waited)
 {
     cl_kernel kernel = make_kernel("kernel void k(local int *x) { *x = 1; }", NULL);
     SUCCEEDS(clSetKernelArg(kernel, 0, (size_t)1 << 40, NULL));
+    SUCCEEDS(launch(kernel, 1)); /* it waits for its code */
+    FAILS(clFinish(queue), CL_OUT_OF_RESOURCES);
     FAILS(launch(kernel, 1), CL_OUT_OF_RESOURCES);
     expect_within(last_notice, "local memory");
     SUCCEEDS(clFinish(queue));

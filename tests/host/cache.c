@@ -41,7 +41,7 @@ START_TEST(keys_cover_what_decides_a_result_and_no_more)
     ck_assert_str_eq(rebuilt_by(ANSWER, "-DVALUE=1 -DUNUSED", 1), "r");
     ck_assert_str_eq(rebuilt_by(ANSWER, "-DVALUE=1 --checked", 1), "rtc");
     set_age("bin/ocl2c", 1);
-    ck_assert_str_eq(rebuilt_by(ANSWER, "-DVALUE=1", 1), "rt");
+    ck_assert_str_eq(rebuilt_by(ANSWER, "-DVALUE=1", 1), "rtc");
     set_age("bin/cc", 1);
     ck_assert_str_eq(rebuilt_by(ANSWER, "-DVALUE=1", 1), "cc");
     write_text("include/ocl2c/new.h", "");

@@ -39,7 +39,7 @@ static void enter_desk(void)
     ck_assert(symlink(PREFIX "/include", "include") == 0 && symlink(PREFIX "/libexec", "libexec") == 0);
     write_script("bin/ocl2c", "if [ \"$1\" = --reflect ]; then printf r; else printf t; fi >> \"$RUNS\"\n"
                               "exec '" PREFIX "/bin/ocl2c' \"$@\"");
-    write_script("bin/cc", "printf c >> \"$RUNS\"; exec cc \"$@\" -O0");
+    write_script("bin/cc", "cc \"$@\" -O0; status=$?; printf c >> \"$RUNS\"; exit $status");
     setenv("CC", "bin/cc", 1);
     set_path("RUNS", "runs");
     set_path("OCL2C_CACHE_DIR", "cache");

@@ -37,7 +37,7 @@ GAINS = {
         "for (int j = 0; j < n; j++, p += n) { t[get_local_id(0)] = *p; barrier(1); c[x] += t[j]; barrier(1); }",
         r"\A(?!.*gather).*p_distance",
     ),
-    "row-walks": ("float s = 0; for (int j = 0; j < n; j++) s += a[x * n + j] * b[j]; c[x] = s;", r"load_strided4"),
+    "row-walks": ("float s = 0; for (int j = 0; j < n; j++) s += a[x * n + j] * b[j]; c[x] = s;", r"load_apart4"),
     "coalesce-bytes": ("pixels[x] = pixels[x].wzyx;", r"u32v_load\("),
     "narrow": ("bytes[x] = (bytes[x] + bytes[x + n]) / 2;", r"\A(?!.*i32v).*u16v"),
     "prefetch": (
@@ -56,7 +56,7 @@ GAINS = {
     ),
     "vectors": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"f32v s_3"),
     "rows": (MATRIX_PRODUCT, r"local_y \+= 4"),
-    "bundle-accesses": ("vstore4(vload4(x, a).wzyx, x, c);", r"store_strided4"),
+    "bundle-accesses": ("vstore4(vload4(x, a).wzyx, x, c);", r"store_dense4"),
     "packs": ("vstore4(vload4(x, a) * 3, x, c);", r"\A(?!.*strided).*f32v_store\("),
     "contiguity-tests": (CLAMPED, r"f32v_load\(&a"),
     "hoist-guards": ("if (x == 0 || x == n) return; c[x] = a[x];", r"OCL2C_LIKELY.*f32v_load\(&a"),

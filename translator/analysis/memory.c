@@ -82,6 +82,19 @@ bool synchronises(const Function *function, const Node *node)
     return has_trait(node, READS | WRITES) && !is_pure(node) && node->op != OP_VECTOR_LOAD;
 }
 
+/* The answer for an initialiser's thousands of stores, without parsing them. */
+static bool are_apart_in_object(const Node *a, const Node *b)
+{
+    const Node *here = a->operands[0], *there = b->operands[0];
+    if (here->op != OP_OFFSET || there->op != OP_OFFSET || here->operands[0] != there->operands[0] ||
+        here->scale != 1 || there->scale != 1 || here->operands[0]->op != OP_ADDRESS ||
+        here->operands[1]->op != OP_CONSTANT || there->operands[1]->op != OP_CONSTANT)
+        return false;
+    uint64_t distance = there->operands[1]->bits - here->operands[1]->bits;
+    return distance >= (uint64_t)scalar_bytes(accessed_type(a)) &&
+           -distance >= (uint64_t)scalar_bytes(accessed_type(b));
+}
+
 bool may_conflict(const Memory *memory, const Node *access, const Node *other)
 {
     const Function *function = memory->function;
@@ -89,7 +102,8 @@ bool may_conflict(const Memory *memory, const Node *access, const Node *other)
         return true;
     if (!is_access(other))
         return other->op == OP_VECTOR_LOAD && access->op == OP_STORE;
-    if ((access->op == OP_LOAD && other->op == OP_LOAD) || !may_alias(memory, access, other))
+    if ((access->op == OP_LOAD && other->op == OP_LOAD) || are_apart_in_object(access, other) ||
+        !may_alias(memory, access, other))
         return false;
     Index here = address_index(function, access->operands[0]), there = address_index(function, other->operands[0]);
     return !same_terms(&here, &there) || (here.constant < there.constant + scalar_bytes(accessed_type(other)) &&

@@ -66,5 +66,6 @@ LaunchFacts parse_facts(Compilation *compilation, const FactOptions *options)
     if (options->register_bytes && bytes != 16 && bytes != 32 && bytes != 64)
         fail(compilation, nowhere, "--register-bytes takes 16, 32 or 64; not '%s'", options->register_bytes);
     facts.register_bytes = (int)bytes;
+    facts.long_dimensions = options->long_dimensions ? positive_number(options->long_dimensions) & 7 : 0;
     return facts;
 }

@@ -6,7 +6,7 @@
 
 /* As written; NULL or empty where not given. */
 typedef struct FactOptions {
-    const char *local_size, *global_size, *register_bytes;
+    const char *local_size, *global_size, *register_bytes, *long_dimensions;
     StringList assumptions, arguments;
 } FactOptions;
 

@@ -72,6 +72,7 @@ static const Option known_options[] = {
     {"-Wno-*", NULL, OPTION_FOR_CLANG, 0, NULL},
     {"--reflect", NULL, OPTION_SWITCH, AT(options.reflects), NULL},
     {"--partial", NULL, OPTION_SWITCH, AT(options.is_partial), NULL},
+    {"--long-dimensions", "BITS", OPTION_TEXT, AT(facts.long_dimensions), NULL},
     {"--offered", NULL, OPTION_SWITCH, AT(is_offered), NULL},
     {"--expanded", NULL, OPTION_SWITCH, AT(options.is_expanded), NULL},
 };

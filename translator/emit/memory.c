@@ -148,25 +148,39 @@ static Expression call_with(Writer *writer, const char *function, const char *fi
     return (Expression){format(writer, "%s(%s)", function, list ? list : ""), PRIMARY, false};
 }
 
+/* The C compiler pays for every case that an operation covers, so the name tells which one this is. */
+static const char *strided_name(const Node *access, Scalar type)
+{
+    const Node *stride = access->operands[1];
+    int64_t bytes = stride->op == OP_CONSTANT ? (int64_t)stride->bits : 0;
+    int64_t elements = bytes % scalar_bytes(type) ? 0 : bytes / scalar_bytes(type);
+    bool stores = access->op == OP_VECTOR_STORE;
+    if (access->fields > 1 && elements == access->fields)
+        return stores ? "store_dense" : "load_dense";
+    if (access->fields == 1 && elements && elements >= -1 && elements <= (stores ? 1 : 4))
+        return stores ? "store_strided" : "load_strided";
+    return stores ? "store_apart" : "load_apart";
+}
+
 static Expression vector_access(Writer *writer, const Node *node)
 {
     static const char *const names[][2] = {
         [ACCESS_CONTIGUOUS] = {"load", "store"},        [ACCESS_BLENDED] = {"load", "store_blended"},
-        [ACCESS_FIRST] = {"load_first", "store_first"}, [ACCESS_STRIDED] = {"load_strided", "store_strided"},
-        [ACCESS_INDEXED] = {"gather", "scatter"},       [ACCESS_INDEXED64] = {"gather64", "scatter64"},
-        [ACCESS_TRIMMED] = {"load_trimmed", NULL},
+        [ACCESS_FIRST] = {"load_first", "store_first"}, [ACCESS_INDEXED] = {"gather", "scatter"},
+        [ACCESS_INDEXED64] = {"gather64", "scatter64"}, [ACCESS_TRIMMED] = {"load_trimmed", NULL},
     };
     bool stores = node->op == OP_VECTOR_STORE, has_spread = node->access >= ACCESS_FIRST;
+    Scalar type = stores ? node->operands[1 + has_spread]->type : node->type;
+    const char *verb = node->access == ACCESS_STRIDED ? strided_name(node, type) : names[node->access][stores];
     const char *run =
         node->fields > 1 ? format(writer, "%s%d", node->access == ACCESS_INDEXED64 ? "_" : "", node->fields) : "";
-    const char *name = format(writer, "%s%s%s", names[node->access][stores], run,
-                              node->is_masked && node->access != ACCESS_BLENDED ? "_masked" : "");
+    const char *name =
+        format(writer, "%s%s%s", verb, run, node->is_masked && node->access != ACCESS_BLENDED ? "_masked" : "");
     const char *place = any_pointer(writer, node->operands[0], stores);
     if (has_spread)
         place = format(writer, "%s, %s", place, use(writer, node->operands[1]).text);
     if (node->access == ACCESS_INDEXED)
         place = format(writer, "%s, %" PRId64, place, node->scale);
-    Scalar type = stores ? node->operands[1 + has_spread]->type : node->type;
     return call_with(writer, vocabulary(writer, name, type, node->width), place, node, 1 + has_spread);
 }
 

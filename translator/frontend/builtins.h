@@ -30,6 +30,8 @@ static inline Node *argument_part(const Call *call, int index, int component)
 }
 
 /* library_calls.c: the overload of `builtin_<name>` for these arguments, or the scalar one for each component. */
+/* The call itself, as one of the library's `name`. */
+Value call_builtin(const Call *call, const char *name);
 Value call_library(Lowering *lowering, const char *name, int count, const Value *arguments);
 Value lower_library_call(const Call *call);
 Value lower_relation(const Call *call);

@@ -10,7 +10,7 @@ Value lower_conversion(const Call *call)
         return convert(call->lowering, &call->arguments[0], call->type);
     const char *name =
         arena_format(call->lowering->arena, "convert_%s%s", scalar_opencl_name(call->type->scalar), modifiers);
-    return call_library(call->lowering, name, 1, call->arguments);
+    return call_builtin(call, name);
 }
 
 /* The vector that the last two arguments, an offset and a pointer, name. */

@@ -147,6 +147,33 @@ Value call_library(Lowering *lowering, const char *name, int count, const Value 
     return result;
 }
 
+/* Reflection needs no built-in's body, and one that takes only numbers has every overload that clang declares. */
+static bool may_stay_opaque(const Call *call, const char *name)
+{
+    bool is_arithmetic = call->lowering->frontend->compilation->options.reflects && call->type->kind != TYPE_VOID;
+    for (int i = 0; i < call->count; i++)
+        is_arithmetic &= call->arguments[i].type->kind == TYPE_SCALAR || call->arguments[i].type->kind == TYPE_VECTOR;
+    const char *defined = arena_format(call->lowering->arena, "builtin_%s", name);
+    Frontend *frontend = call->lowering->frontend;
+    for (int i = 0; is_arithmetic && i < library_file_count && !table_get(&frontend->opaque, defined); i++)
+        if (defines(library_files[i].text, defined))
+            table_put(call->lowering->arena, &frontend->opaque, defined, frontend);
+    return is_arithmetic && table_get(&frontend->opaque, defined);
+}
+
+Value call_builtin(const Call *call, const char *name)
+{
+    if (!may_stay_opaque(call, name))
+        return call_library(call->lowering, name, call->count, call->arguments);
+    Value result = {.type = call->type};
+    Node *first = call->count ? call->arguments[0].parts[0] : NULL;
+    for (int i = 0; i < width_of(call->type); i++) {
+        result.parts[i] = build_node(call->builder, OP_CALL_MATH, call->type->scalar, first != NULL, &first);
+        result.parts[i]->symbol = name;
+    }
+    return result;
+}
+
 Value lower_library_call(const Call *call)
 {
     const char *name = call->name;
@@ -154,7 +181,7 @@ Value lower_library_call(const Call *call)
         const char *kind = after_prefix(call->arguments[0].type->name, "image");
         name = arena_format(call->lowering->arena, "%s_%.*s", name, (int)(strlen(kind) - strlen("_t")), kind);
     }
-    return call_library(call->lowering, name, call->count, call->arguments);
+    return call_builtin(call, name);
 }
 
 Value lower_relation(const Call *call)

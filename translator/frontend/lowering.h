@@ -19,6 +19,7 @@ typedef struct Frontend {
     Table exports;     /* by linked name, if there are several pieces */
     UnitList *library; /* for each library file, the parts of it that have been parsed */
     Table overloads;   /* of the library's functions, by name */
+    Table opaque;      /* the built-ins that reflection has found, and left unparsed */
     Table kernels, strings;
     Function *group_memory;
     int definition_depth;

@@ -5,6 +5,7 @@
  */
 #include "analysis/cost.h"
 #include "analysis/memory.h"
+#include "analysis/slice.h"
 #include "ir/constant.h"
 #include "passes/explain.h"
 
@@ -178,7 +179,25 @@ static void fit_to_row(const Work *work, Gang *gang)
     gang->is_always_masked |= vectors == 0;
 }
 
-static Gang gang_for(const Work *work, const Cost *cost)
+/* Whether hardly any work-item will be left over from whole gangs, so that masks would not repay their compiling. */
+static bool has_rare_tail(const Work *work, const Node *region, const Cost *cost)
+{
+    const Function *function = work->function;
+    if (!(work->compilation->options.launch.long_dimensions >> function->lane_dimension & 1) ||
+        (cost->has_open_loop && function->row_dimension < 0) || !is_enabled(work->compilation, "scalar-choice"))
+        return false;
+    Node *end = region->operands[3 + function->lane_dimension];
+    if (!function->sees_groups)
+        return true;
+    int64_t extent = extent_along(function, function->lane_dimension);
+    Slice slice = slice_of(end, NULL);
+    bool ends_with_range = false;
+    for (int i = 0; i < slice.count; i++)
+        ends_with_range |= slice.nodes[i]->op == OP_QUERY && slice.nodes[i]->query == QUERY_GROUP_FIRST;
+    return ends_with_range && extent && extent % 16 == 0;
+}
+
+static Gang gang_for(const Work *work, const Node *region, const Cost *cost)
 {
     const Function *function = work->function;
     Gang gang = {.width = {(uint8_t)lane_bytes_of(cost), seems_narrow(function) ? 8 : 64},
@@ -189,7 +208,9 @@ static Gang gang_for(const Work *work, const Cost *cost)
     int trivial = TRIVIAL_WORK * (1 + (has_any_length(function) && !cost->calls ? awkward_accesses : 0));
     gang.has_masked_tail = cost->has_loop || cost->scalar > trivial || !is_enabled(work->compilation, "scalar-choice");
     gang.is_always_masked = cost->nodes > HUGE_REGION;
-    if (cost->shuffled_accesses > 2 * MANY_SHUFFLED_ACCESSES) /* whose masked forms are the slowest of all to compile */
+    /* The masked forms of shuffled accesses are the slowest of all to compile. */
+    if (cost->shuffled_accesses > 2 * MANY_SHUFFLED_ACCESSES ||
+        (!gang.is_always_masked && has_rare_tail(work, region, cost)))
         gang.has_masked_tail = gang.is_always_masked = false;
     if (cost->shared_by_rows > 0 && !cost->diverges && !cost->has_private_array && cost->carried <= 2 &&
         8 * cost->nodes <= MOST_UNROLLED_NODES && is_enabled(work->compilation, "rows")) {
@@ -237,7 +258,7 @@ bool schedule_regions(Work *work)
             continue;
         Cost cost = estimate_cost(function, &strides, bundles, region->body);
         const char *reason = reason_for_scalar(work, region, &cost);
-        region->gang = reason ? (Gang){.vectors = 1, .rows = 1} : gang_for(work, &cost);
+        region->gang = reason ? (Gang){.vectors = 1, .rows = 1} : gang_for(work, region, &cost);
         function->has_inner_vectors |=
             reason && cost.has_loop && (!work->is_scalar || (function->is_fallback && whole.has_open_loop));
         Gang *widest = &function->widest_gang;

@@ -162,7 +162,7 @@
 /* Integers narrower than 32 bits reach and leave floats by way of i32. Clang would take a float that it knows
  * to be out of range for undefined. */
 #define OCL2C_CONVERSION(name, ToVector, FromVector, v) \
-    OCL2C_INLINE ToVector name(FromVector a) \
+    OCL2C_OPERATION ToVector name(FromVector a) \
     { \
         typedef OCL2C_LANE(ToVector) To; \
         typedef OCL2C_LANE(FromVector) From; \

@@ -9,7 +9,7 @@
     OCL2C_SCALAR_div(ocl2c_##name##_lane, T) \
     OCL2C_CONVERSION(ocl2c_##name##_widen, f64##v, V, v) \
     OCL2C_CONVERSION(ocl2c_##name##_truncate, ocl2c_##name##_quotients, f64##v, v) \
-    OCL2C_INLINE V name(V a, V b) \
+    OCL2C_OPERATION V name(V a, V b) \
     { \
         if (OCL2C_IS_FLOAT(T)) \
             return a / b; \
@@ -23,7 +23,7 @@
 
 #define OCL2C_VECTOR_rem(name, T, V, v) \
     OCL2C_VECTOR_div(ocl2c_##name##_div, T, V, v) \
-    OCL2C_INLINE V name(V a, V b) \
+    OCL2C_OPERATION V name(V a, V b) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         return (V)((Bits)a - (Bits)ocl2c_##name##_div(a, b) * (Bits)b); \
@@ -34,7 +34,7 @@
 #define OCL2C_VECTOR_div_by(name, T, V, v) \
     OCL2C_TYPEDEF(ocl2c_##name##_bits, OCL2C_UNSIGNED(sizeof(T)), sizeof(i8##v)); \
     OCL2C_VECTOR_mul_hi(ocl2c_##name##_mul_hi, OCL2C_UNSIGNED(sizeof(T)), ocl2c_##name##_bits, v) \
-    OCL2C_INLINE V name(V a, T divisor) \
+    OCL2C_OPERATION V name(V a, T divisor) \
     { \
         typedef ocl2c_##name##_bits Bits; \
         typedef OCL2C_UNSIGNED(sizeof(T)) Unsigned; \
@@ -59,7 +59,7 @@
 
 #define OCL2C_VECTOR_rem_by(name, T, V, v) \
     OCL2C_VECTOR_div_by(ocl2c_##name##_div, T, V, v) \
-    OCL2C_INLINE V name(V a, T divisor) \
+    OCL2C_OPERATION V name(V a, T divisor) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         if (!OCL2C_IS_SIGNED(T) && __builtin_constant_p(divisor) && !(divisor & (OCL2C_WRAPPING(divisor) - 1))) \

@@ -6,7 +6,7 @@
 #define OCL2C_ATOMIC_WORD(T) typedef OCL2C_UNSIGNED(sizeof(T)) Word __attribute__((may_alias))
 
 #define OCL2C_ATOMIC_UPDATE(name, T, builtin) \
-    OCL2C_INLINE T name(void *address, T value) \
+    OCL2C_OPERATION T name(void *address, T value) \
     { \
         OCL2C_ATOMIC_WORD(T); \
         Word word; \
@@ -28,7 +28,7 @@
 #define OCL2C_SCALAR_atomic_exchange(name, T) OCL2C_ATOMIC_UPDATE(name, T, __atomic_exchange_n)
 
 #define OCL2C_SCALAR_atomic_swap(name, T) \
-    OCL2C_INLINE T name(void *address, T expected, T value) \
+    OCL2C_OPERATION T name(void *address, T expected, T value) \
     { \
         OCL2C_ATOMIC_WORD(T); \
         Word old = (Word)expected; \
@@ -38,7 +38,7 @@
 
 /* Most values don't beat the best so far, and then the cache line stays shared. */
 #define OCL2C_ATOMIC_EXTREME(name, T, beats) \
-    OCL2C_INLINE T name(void *address, T value) \
+    OCL2C_OPERATION T name(void *address, T value) \
     { \
         OCL2C_ATOMIC_WORD(T); \
         Word old = __atomic_load_n((Word *)address, __ATOMIC_SEQ_CST); \

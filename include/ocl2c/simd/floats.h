@@ -25,7 +25,7 @@
 #define OCL2C_SIGN_BIT(T) ((OCL2C_UNSIGNED(sizeof(T)))1 << (OCL2C_BITS(T) - 1))
 
 #define OCL2C_VECTOR_abs(name, T, V, v) \
-    OCL2C_INLINE V name(V a) \
+    OCL2C_OPERATION V name(V a) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         return (V)((Bits)a & ~OCL2C_SIGN_BIT(T)); \
@@ -56,7 +56,7 @@
 #define OCL2C_VECTOR_rsqrt(name, T, V, v) \
     OCL2C_VECTOR_sqrt(ocl2c_##name##_root, T, V, v) \
     OCL2C_VECTOR_fma(ocl2c_##name##_fma, T, V, v) \
-    OCL2C_INLINE V name(V a) \
+    OCL2C_OPERATION V name(V a) \
     { \
         OCL2C_ON_AVX512(if (sizeof(T) == 4 && sizeof(V) == 64) { \
             V estimate; \

@@ -3,7 +3,7 @@
 #define OCL2C_SIMD_INTEGERS_H
 
 #define OCL2C_VECTOR_WRAPPING(name, T, V, OPERATOR) \
-    OCL2C_INLINE V name(V a, V b) \
+    OCL2C_OPERATION V name(V a, V b) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         return OCL2C_IS_FLOAT(T) ? a OPERATOR b : (V)((Bits)a OPERATOR(Bits) b); \
@@ -16,7 +16,7 @@
 #define OCL2C_VECTOR_mul(name, T, V, v) OCL2C_VECTOR_WRAPPING(name, T, V, *)
 
 #define OCL2C_VECTOR_neg(name, T, V, v) \
-    OCL2C_INLINE V name(V a) \
+    OCL2C_OPERATION V name(V a) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         return OCL2C_IS_FLOAT(T) ? -a : (V)(-(Bits)a); \
@@ -56,7 +56,7 @@
 #define OCL2C_VECTOR_max(name, T, V, v) OCL2C_EXTREME(name, T, V, >, "max")
 
 #define OCL2C_SHIFT_LEFT(name, T, V, Count) \
-    OCL2C_INLINE V name(V a, Count count) \
+    OCL2C_OPERATION V name(V a, Count count) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         typedef __typeof__(__builtin_choose_expr(sizeof(Count) == sizeof(V), (Bits)a, ((Bits)a)[0])) Unsigned; \
@@ -64,7 +64,7 @@
     }
 
 #define OCL2C_SHIFT_RIGHT(name, T, V, Count) \
-    OCL2C_INLINE V name(V a, Count count) \
+    OCL2C_OPERATION V name(V a, Count count) \
     { \
         return a >> (Count)(count & (OCL2C_BITS(T) - 1)); \
     }
@@ -107,7 +107,7 @@
     }
 
 #define OCL2C_VECTOR_popcount(name, T, V, v) \
-    OCL2C_INLINE V name(V a) \
+    OCL2C_OPERATION V name(V a) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         const OCL2C_LANE(Bits) ones = (OCL2C_LANE(Bits))0x0101010101010101U; \
@@ -121,7 +121,7 @@
 
 #define OCL2C_VECTOR_clz(name, T, V, v) \
     OCL2C_VECTOR_popcount(ocl2c_##name##_popcount, T, V, v) \
-    OCL2C_INLINE V name(V a) \
+    OCL2C_OPERATION V name(V a) \
     { \
         OCL2C_TYPEDEF_UNSIGNED(Bits, a); \
         Bits smeared = (Bits)a; \

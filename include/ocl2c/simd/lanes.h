@@ -20,7 +20,7 @@
 
 /* A mask has the type of an integer vector, so only its name tells them apart. */
 #define OCL2C_VECTOR_splat(name, T, V, v) \
-    OCL2C_INLINE V name(T x) \
+    OCL2C_OPERATION V name(T x) \
     { \
         if (sizeof #V == sizeof "mask" #v) \
             x = x ? -1 : 0; \
@@ -30,7 +30,7 @@
     }
 
 #define OCL2C_VECTOR_ramp(name, T, V, v) \
-    OCL2C_INLINE V name(T first, T step) \
+    OCL2C_OPERATION V name(T first, T step) \
     { \
         typedef OCL2C_UNSIGNED(sizeof(T)) Unsigned; \
         OCL2C_TYPEDEF_PART(Part, Unsigned, V); \
@@ -43,7 +43,7 @@
     }
 
 #define OCL2C_VECTOR_sum(name, T, V, v) \
-    OCL2C_INLINE T name(V a) \
+    OCL2C_OPERATION T name(V a) \
     { \
         OCL2C_TYPEDEF_PART(Part, OCL2C_UNSIGNED(sizeof(T)), V); \
         OCL2C_DECLARE_IOTA(Part, lane); \
@@ -56,7 +56,7 @@
 
 /* Each lane gets the sum of those before it. */
 #define OCL2C_VECTOR_prefix_sum(name, T, V, v) \
-    OCL2C_INLINE V name(V a) \
+    OCL2C_OPERATION V name(V a) \
     { \
         typedef OCL2C_UNSIGNED(sizeof(T)) Unsigned; \
         OCL2C_TYPEDEF_PART(Part, Unsigned, V); \

@@ -20,7 +20,7 @@
          left && (lane = (uint64_t)__builtin_ctzll(left) / sizeof((mask)[0]), 1); left &= left - 1)
 
 #define OCL2C_VECTOR_any(name, T, V, v) \
-    OCL2C_INLINE bool name(V mask) \
+    OCL2C_OPERATION bool name(V mask) \
     { \
         OCL2C_ON_NEON(if (sizeof mask == 16) return (OCL2C_PART(u64, mask, 0) | OCL2C_PART(u64, mask, 1)) != 0;) \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
@@ -28,7 +28,7 @@
     }
 
 #define OCL2C_VECTOR_all(name, T, V, v) \
-    OCL2C_INLINE bool name(V mask) \
+    OCL2C_OPERATION bool name(V mask) \
     { \
         OCL2C_ON_NEON(if (sizeof mask == 16) return !~(OCL2C_PART(u64, mask, 0) & OCL2C_PART(u64, mask, 1));) \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
@@ -37,7 +37,7 @@
 
 /* The lanes below `count`. */
 #define OCL2C_VECTOR_first(name, T, V, v) \
-    OCL2C_INLINE V name(int64_t count) \
+    OCL2C_OPERATION V name(int64_t count) \
     { \
         OCL2C_DECLARE_IOTA(V, lane); \
         return (V)(lane < (T)(count < 0 ? 0 : OCL2C_MIN(count, OCL2C_LANES(lane)))); \
@@ -50,7 +50,7 @@
     OCL2C_RESIZE(fitted, mask)
 
 #define OCL2C_COMPARISON(name, T, V, v, OPERATOR) \
-    OCL2C_INLINE mask##v name(V a, V b) \
+    OCL2C_OPERATION mask##v name(V a, V b) \
     { \
         OCL2C_TYPEDEF_PART(Part, T, V); \
         OCL2C_TYPEDEF_SIGNED(Answers, a); \
@@ -77,7 +77,7 @@
 
 /* A test of the sign lets AVX2 blend in one instruction; with a constant, bit operations often fold to one too. */
 #define OCL2C_VECTOR_select(name, T, V, v) \
-    OCL2C_INLINE V name(mask##v mask, V a, V b) \
+    OCL2C_OPERATION V name(mask##v mask, V a, V b) \
     { \
         OCL2C_DECLARE_FITTED(fitted, mask, a); \
         if (OCL2C_NATIVE_BYTES == 32 && sizeof(V) <= 32 && sizeof(T) >= 4 && !__builtin_constant_p(a) && \

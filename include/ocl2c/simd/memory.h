@@ -3,13 +3,13 @@
 #define OCL2C_SIMD_MEMORY_H
 
 #define OCL2C_VECTOR_load(name, T, V, v) \
-    OCL2C_INLINE V name(const void *address) \
+    OCL2C_OPERATION V name(const void *address) \
     { \
         return OCL2C_READ(V, address); \
     }
 
 #define OCL2C_VECTOR_store(name, T, V, v) \
-    OCL2C_INLINE void name(void *address, V value) \
+    OCL2C_OPERATION void name(void *address, V value) \
     { \
         OCL2C_TYPEDEF_PART(Part, T, V); \
         OCL2C_EACH_PART(i, Part, V, OCL2C_AT(Part, (char *)address + i * sizeof(Part)) = OCL2C_PART(Part, value, i)); \
@@ -19,7 +19,7 @@
 #define OCL2C_VECTOR_store_blended(name, T, V, v) \
     OCL2C_VECTOR_select(ocl2c_##name##_select, T, V, v) \
     OCL2C_VECTOR_store(ocl2c_##name##_store, T, V, v) \
-    OCL2C_INLINE void name(void *address, V value, mask##v mask) \
+    OCL2C_OPERATION void name(void *address, V value, mask##v mask) \
     { \
         ocl2c_##name##_store(address, ocl2c_##name##_select(mask, value, OCL2C_READ(V, address))); \
     }
@@ -43,7 +43,7 @@
         OCL2C_AS(float, 16, part) = __builtin_ia32_maskloadps((const void *)(address), OCL2C_AS(int, 16, mask))
 
 #define OCL2C_VECTOR_load_masked(name, T, V, v) \
-    OCL2C_INLINE V name(const void *address, mask##v mask) \
+    OCL2C_OPERATION V name(const void *address, mask##v mask) \
     { \
         V result = {0}; \
         OCL2C_ON_AVX2(if (OCL2C_HAS_MASKED_MOVES(T, V)) { \
@@ -83,7 +83,7 @@
 /* AVX2's masked store takes AMD's CPUs about ten cycles, whatever the mask. */
 #define OCL2C_VECTOR_store_masked(name, T, V, v) \
     OCL2C_VECTOR_store(ocl2c_##name##_all, T, V, v) \
-    OCL2C_INLINE void name(void *address, V value, mask##v mask) \
+    OCL2C_OPERATION void name(void *address, V value, mask##v mask) \
     { \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
         bool is_masking_free = OCL2C_NATIVE_BYTES == 64 && OCL2C_HAS_MASKED_MOVES(T, V); \
@@ -122,7 +122,7 @@
 #define OCL2C_VECTOR_load_first(name, T, V, v) \
     OCL2C_VECTOR_first(ocl2c_##name##_mask, OCL2C_LANE(mask##v), mask##v, v) \
     OCL2C_VECTOR_load_masked(ocl2c_##name##_masked, T, V, v) \
-    OCL2C_INLINE V name(const void *address, int64_t count) \
+    OCL2C_OPERATION V name(const void *address, int64_t count) \
     { \
         if (OCL2C_HAS_MASKED_MOVES(T, V)) \
             return ocl2c_##name##_masked(address, ocl2c_##name##_mask(count)); \
@@ -137,7 +137,7 @@
     OCL2C_VECTOR_first(ocl2c_##name##_mask, OCL2C_LANE(mask##v), mask##v, v) \
     OCL2C_VECTOR_store_masked(ocl2c_##name##_masked, T, V, v) \
     OCL2C_VECTOR_store(ocl2c_##name##_all, T, V, v) \
-    OCL2C_INLINE void name(void *address, int64_t count, V value) \
+    OCL2C_OPERATION void name(void *address, int64_t count, V value) \
     { \
         if (OCL2C_NATIVE_BYTES == 64 && OCL2C_HAS_MASKED_MOVES(T, V)) { \
             ocl2c_##name##_masked(address, value, ocl2c_##name##_mask(count)); \

@@ -86,14 +86,14 @@
 
 #define OCL2C_BY_PARTS(name, T, V, parameters, part_parameters, part_arguments) \
     OCL2C_TYPEDEF_PART(ocl2c_##name##_part, T, V); \
-    OCL2C_INLINE ocl2c_##name##_part ocl2c_##name part_parameters; \
-    OCL2C_INLINE V name parameters \
+    OCL2C_OPERATION ocl2c_##name##_part ocl2c_##name part_parameters; \
+    OCL2C_OPERATION V name parameters \
     { \
         typedef ocl2c_##name##_part Part; \
         OCL2C_EACH_PART(i, Part, V, OCL2C_PART(Part, a, i) = ocl2c_##name part_arguments); \
         return a; \
     } \
-    OCL2C_INLINE ocl2c_##name##_part ocl2c_##name part_parameters
+    OCL2C_OPERATION ocl2c_##name##_part ocl2c_##name part_parameters
 
 /* Lanes of `a` where the mask, of the same shape, is set, and of `b` elsewhere. */
 #define OCL2C_BLEND(mask, a, b) ((__typeof__(a))(((__typeof__(mask))(a) & (mask)) | ((__typeof__(mask))(b) & ~(mask))))
@@ -119,18 +119,19 @@
         } \
     }
 
+/* Declares a vector of integers that counts from zero. */
+#define OCL2C_DECLARE_IOTA(Vector, name) \
+    static const OCL2C_LANE(Vector) name##_table[64] __attribute__((aligned(sizeof(Vector)))) = { \
+        0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, \
+        22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, \
+        44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63}; \
+    const Vector name = *(const Vector *)name##_table
+
 #ifdef __clang__
 
 #define OCL2C_ON_GCC(...)
 
 #define OCL2C_ON_CLANG(...) __VA_ARGS__
-
-/* Declares a vector of integers that counts from zero. */
-#define OCL2C_DECLARE_IOTA(Vector, name) \
-    Vector name = {0}; \
-    OCL2C_FOR (counted, OCL2C_LANES(name)) { \
-        name[counted] = (OCL2C_LANE(Vector))counted; \
-    }
 
 /* Lanes picked from a and then b, by a vector of indices that folds to a constant. A branch on which of the two
  * holds a lane would cost Clang more time than all the rest. */
@@ -141,7 +142,7 @@
         Joined joined; \
         __builtin_memcpy(&joined, &picked, sizeof picked); \
         __builtin_memcpy((char *)&joined + sizeof picked, &second, sizeof picked); \
-        const __typeof__(indices) picks = indices; \
+        const __auto_type picks = indices; \
         OCL2C_FOR (pick, OCL2C_LANES(picked)) { \
             picked[pick] = joined[picks[pick] & (2 * OCL2C_LANES(picked) - 1)]; \
         } \
@@ -156,13 +157,6 @@
 #define OCL2C_ON_GCC(...) __VA_ARGS__
 
 #define OCL2C_ON_CLANG(...)
-
-#define OCL2C_DECLARE_IOTA(Vector, name) \
-    static const OCL2C_LANE(Vector) name##_table[64] __attribute__((aligned(sizeof(Vector)))) = { \
-        0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, \
-        22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, \
-        44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63}; \
-    const Vector name = *(const Vector *)name##_table
 
 #define OCL2C_SHUFFLE(a, b, indices) __builtin_shuffle(a, b, indices)
 

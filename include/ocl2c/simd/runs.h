@@ -6,9 +6,6 @@
 #ifndef OCL2C_SIMD_RUNS_H
 #define OCL2C_SIMD_RUNS_H
 
-/* Clang copies a function that is always inlined before it has simplified it, and these start out large. */
-#define OCL2C_INLINE_LATE OCL2C_ON_GCC(OCL2C_INLINE) OCL2C_ON_CLANG(OCL2C_FUNCTION inline)
-
 /* A place is its parameters, their names, and the address of a lane. */
 #define OCL2C_STRIDED(v) (ptrdiff_t stride), (stride), OCL2C_OFFSET(base, (size_t)(lane) * (size_t)(stride))
 
@@ -24,30 +21,30 @@
 #define OCL2C_APPLY(macro, ...) macro(__VA_ARGS__)
 
 /* What differs with the length of a run. A run of three goes as a pair and a single, so as not to touch a fourth. */
-#define OCL2C_RUN_1(V) 1, V, (V a), (a), OCL2C_DROP
-#define OCL2C_RUN_2(V) 2, V##_x2, (V a, V b), (a, b), OCL2C_DROP
-#define OCL2C_RUN_3(V) 3, V##_x3, (V a, V b, V c), (a, b, c), OCL2C_UNWRAP
-#define OCL2C_RUN_4(V) 4, V##_x4, (V a, V b, V c, V d), (a, b, c, d), OCL2C_DROP
+#define OCL2C_RUN_1(V) 1, V, (V a), (a), 1, OCL2C_DROP
+#define OCL2C_RUN_2(V) 2, V##_x2, (V a, V b), (a, b), 2, OCL2C_DROP
+#define OCL2C_RUN_3(V) 3, V##_x3, (V a, V b, V c), (a, b, c), 2, OCL2C_UNWRAP
+#define OCL2C_RUN_4(V) 4, V##_x4, (V a, V b, V c, V d), (a, b, c, d), 4, OCL2C_DROP
 #define OCL2C_DROP(...)
 #define OCL2C_ACCESS(access, place, length, name, T, V, v) \
     OCL2C_APPLY(access, name, T, V, v, place(v), OCL2C_RUN_##length(V))
 
-#define OCL2C_GATHER(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_INLINE_LATE Runs name(const void *base, OCL2C_UNWRAP place) \
+#define OCL2C_GATHER(name, T, V, v, place, arguments, address, count, Runs, values, names, leading, if_three) \
+    OCL2C_OPERATION Runs name(const void *base, OCL2C_UNWRAP place) \
     { \
         OCL2C_DECLARE_BLOCKS(T, V); \
         Runs runs; \
-        OCL2C_READ_RUNS(V, (V *)&runs, (count == 3 ? 2 : count), OCL2C_READ_SCATTERED, address) \
+        OCL2C_READ_RUNS(V, (V *)&runs, leading, OCL2C_READ_SCATTERED, address) \
         if_three(OCL2C_READ_RUNS(V, (V *)&runs + 2, 1, OCL2C_READ_SCATTERED, address + 2 * sizeof(T))) \
         return runs; \
     }
 
-#define OCL2C_SCATTER(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_INLINE_LATE void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values) \
+#define OCL2C_SCATTER(name, T, V, v, place, arguments, address, count, Runs, values, names, leading, if_three) \
+    OCL2C_OPERATION void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values) \
     { \
         OCL2C_DECLARE_BLOCKS(T, V); \
         V fields[] = {OCL2C_UNWRAP names}; \
-        OCL2C_WRITE_RUNS(fields, (count == 3 ? 2 : count), OCL2C_WRITE_SCATTERED, address) \
+        OCL2C_WRITE_RUNS(fields, leading, OCL2C_WRITE_SCATTERED, address) \
         if_three(OCL2C_WRITE_RUNS(fields + 2, 1, OCL2C_WRITE_SCATTERED, address + 2 * sizeof(T))) \
     }
 
@@ -83,7 +80,7 @@
 
 #define OCL2C_VECTOR_load_strided(name, T, V, v) \
     OCL2C_ACCESS(OCL2C_GATHER, OCL2C_STRIDED, 1, ocl2c_##name##_apart, T, V, v) \
-    OCL2C_INLINE_LATE V name(const void *base, ptrdiff_t stride) \
+    OCL2C_OPERATION V name(const void *base, ptrdiff_t stride) \
     { \
         OCL2C_DECLARE_BLOCKS(T, V); \
         if (OCL2C_IS_STRIDE(T, 1)) \
@@ -116,7 +113,7 @@
 
 /* Contiguous words, less the last few bytes of the last: memory may end before those. */
 #define OCL2C_VECTOR_load_trimmed(name, T, V, v) \
-    OCL2C_INLINE_LATE V name(const void *base, int64_t unwanted) \
+    OCL2C_OPERATION V name(const void *base, int64_t unwanted) \
     { \
         OCL2C_DECLARE_BLOCKS(T, V); \
         V words = {0}; \
@@ -133,7 +130,7 @@
 
 #define OCL2C_VECTOR_store_strided(name, T, V, v) \
     OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_STRIDED, 1, ocl2c_##name##_apart, T, V, v) \
-    OCL2C_INLINE_LATE void name(void *base, ptrdiff_t stride, V value) \
+    OCL2C_OPERATION void name(void *base, ptrdiff_t stride, V value) \
     { \
         if (OCL2C_IS_STRIDE(T, 1)) { \
             OCL2C_AT(V, base) = value; \
@@ -146,34 +143,52 @@
         } \
     }
 
-#define OCL2C_LOAD_RUNS(name, T, V, v, place, arguments, address, count, Runs, ...) \
-    OCL2C_GATHER(ocl2c_##name##_apart, T, V, v, place, arguments, address, count, Runs, __VA_ARGS__) \
-    OCL2C_INLINE_LATE Runs name(const void *base, ptrdiff_t stride) \
+/* For runs that follow each other with no gap, as the stride says. */
+#define OCL2C_LOAD_DENSE(name, T, V, v, place, arguments, address, count, Runs, ...) \
+    OCL2C_OPERATION Runs name(const void *base, ptrdiff_t stride) \
     { \
-        if (!OCL2C_IS_STRIDE(T, count)) \
-            return ocl2c_##name##_apart(base, stride); \
+        (void)stride; \
         OCL2C_DECLARE_BLOCKS(T, V); \
         Runs runs; \
         OCL2C_READ_RUNS(V, runs.field, count, OCL2C_READ_DENSE, base) \
         return runs; \
     }
 
-#define OCL2C_STORE_RUNS(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_SCATTER(ocl2c_##name##_apart, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_INLINE_LATE void name(void *base, ptrdiff_t stride, OCL2C_UNWRAP values) \
+#define OCL2C_STORE_DENSE(name, T, V, v, place, arguments, address, count, Runs, values, names, ...) \
+    OCL2C_OPERATION void name(void *base, ptrdiff_t stride, OCL2C_UNWRAP values) \
     { \
-        if (!OCL2C_IS_STRIDE(T, count)) { \
-            ocl2c_##name##_apart(base, stride, OCL2C_UNWRAP names); \
-            return; \
-        } \
+        (void)stride; \
         OCL2C_DECLARE_BLOCKS(T, V); \
         V fields[] = {OCL2C_UNWRAP names}; \
         OCL2C_WRITE_RUNS(fields, count, OCL2C_WRITE_DENSE, base) \
     }
 
+/* These two take any stride, for C that earlier releases generated. */
+#define OCL2C_LOAD_RUNS(name, T, V, v, place, arguments, address, count, Runs, ...) \
+    OCL2C_GATHER(ocl2c_##name##_apart, T, V, v, place, arguments, address, count, Runs, __VA_ARGS__) \
+    OCL2C_LOAD_DENSE(ocl2c_##name##_dense, T, V, v, place, arguments, address, count, Runs, __VA_ARGS__) \
+    OCL2C_OPERATION Runs name(const void *base, ptrdiff_t stride) \
+    { \
+        if (OCL2C_IS_STRIDE(T, count)) \
+            return ocl2c_##name##_dense(base, stride); \
+        return ocl2c_##name##_apart(base, stride); \
+    }
+
+#define OCL2C_STORE_RUNS(name, T, V, v, place, arguments, address, count, Runs, values, names, ...) \
+    OCL2C_SCATTER(ocl2c_##name##_apart, T, V, v, place, arguments, address, count, Runs, values, names, __VA_ARGS__) \
+    OCL2C_STORE_DENSE(ocl2c_##name##_dense, T, V, v, place, arguments, address, count, Runs, values, names, \
+                      __VA_ARGS__) \
+    OCL2C_OPERATION void name(void *base, ptrdiff_t stride, OCL2C_UNWRAP values) \
+    { \
+        if (OCL2C_IS_STRIDE(T, count)) \
+            ocl2c_##name##_dense(base, stride, OCL2C_UNWRAP names); \
+        else \
+            ocl2c_##name##_apart(base, stride, OCL2C_UNWRAP names); \
+    }
+
 /* Each masked twin follows the definition of its unmasked one, as ocl2c_<name>_all. */
 #define OCL2C_LOAD_MASKED(name, T, V, v, place, arguments, address, count, Runs, ...) \
-    OCL2C_INLINE_LATE Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
+    OCL2C_OPERATION Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
     { \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
         if (OCL2C_LIKELY(bits == OCL2C_ALL_BYTE_BITS(mask))) \
@@ -188,7 +203,7 @@
 
 /* Inactive lanes read what the first active lane does, which needs no branch on the shape of the mask. */
 #define OCL2C_GATHER_MASKED(name, T, V, v, place, arguments, address, count, Runs, ...) \
-    OCL2C_INLINE_LATE Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
+    OCL2C_OPERATION Runs name(const void *base, OCL2C_UNWRAP place, mask##v mask) \
     { \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
         if (!bits) { \
@@ -204,8 +219,8 @@
         return ocl2c_##name##_all(base, OCL2C_UNWRAP arguments); \
     }
 
-#define OCL2C_STORE_MASKED(name, T, V, v, place, arguments, address, count, Runs, values, names, if_three) \
-    OCL2C_INLINE_LATE void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values, mask##v mask) \
+#define OCL2C_STORE_MASKED(name, T, V, v, place, arguments, address, count, Runs, values, names, ...) \
+    OCL2C_OPERATION void name(void *base, OCL2C_UNWRAP place, OCL2C_UNWRAP values, mask##v mask) \
     { \
         OCL2C_DECLARE_BYTE_BITS(bits, mask); \
         if (OCL2C_LIKELY(bits == OCL2C_ALL_BYTE_BITS(mask))) { \
@@ -229,6 +244,72 @@
 #define OCL2C_VECTOR_store_strided_masked(name, T, V, v) \
     OCL2C_VECTOR_store_strided(ocl2c_##name##_all, T, V, v) \
     OCL2C_ACCESS(OCL2C_STORE_MASKED, OCL2C_STRIDED, 1, name, T, V, v)
+
+#define OCL2C_VECTOR_load_apart(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_STRIDED, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_apart_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_apart2(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_apart2_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_apart3(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_apart3_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_apart4(...) OCL2C_ACCESS(OCL2C_GATHER, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_apart4_masked(...) OCL2C_TWINS(OCL2C_GATHER, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_dense2(...) OCL2C_ACCESS(OCL2C_LOAD_DENSE, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_dense2_masked(...) \
+    OCL2C_TWINS(OCL2C_LOAD_DENSE, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_dense3(...) OCL2C_ACCESS(OCL2C_LOAD_DENSE, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_dense3_masked(...) \
+    OCL2C_TWINS(OCL2C_LOAD_DENSE, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_dense4(...) OCL2C_ACCESS(OCL2C_LOAD_DENSE, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_load_dense4_masked(...) \
+    OCL2C_TWINS(OCL2C_LOAD_DENSE, OCL2C_LOAD_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_apart(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_STRIDED, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_apart_masked(...) \
+    OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_STRIDED, 1, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_apart2(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_apart2_masked(...) \
+    OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_apart3(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_apart3_masked(...) \
+    OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_apart4(...) OCL2C_ACCESS(OCL2C_SCATTER, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_apart4_masked(...) \
+    OCL2C_TWINS(OCL2C_SCATTER, OCL2C_STORE_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_dense2(...) OCL2C_ACCESS(OCL2C_STORE_DENSE, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_dense2_masked(...) \
+    OCL2C_TWINS(OCL2C_STORE_DENSE, OCL2C_STORE_MASKED, OCL2C_STRIDED, 2, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_dense3(...) OCL2C_ACCESS(OCL2C_STORE_DENSE, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_dense3_masked(...) \
+    OCL2C_TWINS(OCL2C_STORE_DENSE, OCL2C_STORE_MASKED, OCL2C_STRIDED, 3, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_dense4(...) OCL2C_ACCESS(OCL2C_STORE_DENSE, OCL2C_STRIDED, 4, __VA_ARGS__)
+
+#define OCL2C_VECTOR_store_dense4_masked(...) \
+    OCL2C_TWINS(OCL2C_STORE_DENSE, OCL2C_STORE_MASKED, OCL2C_STRIDED, 4, __VA_ARGS__)
 
 #define OCL2C_VECTOR_load_strided2(...) OCL2C_ACCESS(OCL2C_LOAD_RUNS, OCL2C_STRIDED, 2, __VA_ARGS__)
 
@@ -275,7 +356,7 @@
 /* AVX2's gather instruction is hardly faster than separate loads, but it takes a mask for free. */
 #define OCL2C_VECTOR_gather_masked(name, T, V, v) \
     OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 1, ocl2c_##name##_apart, T, V, v) \
-    OCL2C_INLINE_LATE V name(const void *base, i32##v index, int scale, mask##v mask) \
+    OCL2C_OPERATION V name(const void *base, i32##v index, int scale, mask##v mask) \
     { \
         OCL2C_ON_AVX2(if (sizeof(V) == 32 && sizeof(T) >= 4 && scale == sizeof(T)) { \
             V result = {0}; \
@@ -311,7 +392,7 @@
 
 #define OCL2C_VECTOR_gather2_masked(name, T, V, v) \
     OCL2C_TWINS(OCL2C_GATHER, OCL2C_GATHER_MASKED, OCL2C_INDEXED, 2, ocl2c_##name##_apart, T, V, v) \
-    OCL2C_INLINE_LATE V##_x2 name(const void *base, i32##v index, int scale, mask##v mask) \
+    OCL2C_OPERATION V##_x2 name(const void *base, i32##v index, int scale, mask##v mask) \
     { \
         OCL2C_ON_AVX2(OCL2C_RETURN_AVX2_PAIRS(V, 4) OCL2C_RETURN_AVX2_PAIRS(V, 8)) \
         return ocl2c_##name##_apart(base, index, scale, mask); \

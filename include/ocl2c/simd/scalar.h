@@ -3,13 +3,13 @@
 #define OCL2C_SIMD_SCALAR_H
 
 #define OCL2C_SCALAR_UNARY(name, T, ...) \
-    OCL2C_INLINE T name(T a) \
+    OCL2C_OPERATION T name(T a) \
     { \
         return (T)(__VA_ARGS__); \
     }
 
 #define OCL2C_SCALAR_BINARY(name, T, ...) \
-    OCL2C_INLINE T name(T a, T b) \
+    OCL2C_OPERATION T name(T a, T b) \
     { \
         return (T)(__VA_ARGS__); \
     }
@@ -69,13 +69,13 @@
     __builtin_choose_expr(sizeof(T) == 4, __builtin_##function##f(__VA_ARGS__), __builtin_##function(__VA_ARGS__))
 
 #define OCL2C_SCALAR_fma(name, T) \
-    OCL2C_INLINE T name(T a, T b, T c) \
+    OCL2C_OPERATION T name(T a, T b, T c) \
     { \
         return OCL2C_LIBM(fma, T, a, b, c); \
     }
 
 #define OCL2C_SCALAR_mul_add(name, T) \
-    OCL2C_INLINE T name(T a, T b, T c) \
+    OCL2C_OPERATION T name(T a, T b, T c) \
     { \
         return OCL2C_HAS_FMA ? OCL2C_LIBM(fma, T, a, b, c) : a * b + c; \
     }
@@ -115,14 +115,14 @@
 #endif
 
 #define OCL2C_SCALAR_sqrt(name, T) \
-    OCL2C_INLINE T name(T a) \
+    OCL2C_OPERATION T name(T a) \
     { \
         OCL2C_TAKE_ROOT(a); \
         return a; \
     }
 
 #define OCL2C_SCALAR_rsqrt(name, T) \
-    OCL2C_INLINE T name(T a) \
+    OCL2C_OPERATION T name(T a) \
     { \
         OCL2C_TAKE_ROOT(a); \
         return 1 / a; \
@@ -154,7 +154,7 @@
 #define OCL2C_DEFINE_SCALAR_CONVERT(To, From) OCL2C_DEFINE_SCALAR_CONVERT_AS(To, From, To##_from_##From)
 
 #define OCL2C_DEFINE_SCALAR_CONVERT_AS(To, From, name) \
-    OCL2C_INLINE To name(From a) \
+    OCL2C_OPERATION To name(From a) \
     { \
         if (OCL2C_IS_FLOAT(To) || !OCL2C_IS_FLOAT(From)) \
             return (To)a; \
@@ -168,7 +168,7 @@
     }
 
 #define OCL2C_DEFINE_SCALAR_BITCAST(To, From) \
-    OCL2C_INLINE To To##_bits_of_##From(From a) \
+    OCL2C_OPERATION To To##_bits_of_##From(From a) \
     { \
         return *(To *)&a; \
     }

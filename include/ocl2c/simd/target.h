@@ -6,6 +6,7 @@
  */
 
 #undef OCL2C_LEVEL
+#undef OCL2C_SHUNNED
 #undef OCL2C_TARGET_ATTRIBUTE
 #undef OCL2C_NATIVE_BYTES
 #undef OCL2C_VECTOR_BYTES
@@ -24,6 +25,17 @@
 #define OCL2C_TARGET_AVX2 2
 #define OCL2C_TARGET_AVX512 3
 
+#if defined(__clang__) && defined(__SSE4A__)
+
+/* Clang shuffles bytes with AMD's insertq, which makes a kernel on three-byte pixels five times as slow. */
+#define OCL2C_SHUNNED __attribute__((target("no-sse4a")))
+
+#else
+
+#define OCL2C_SHUNNED
+
+#endif
+
 #if defined(OCL2C_TARGET) && OCL2C_TARGET == OCL2C_TARGET_AVX512
 
 #define OCL2C_LEVEL OCL2C_TARGET_AVX512
@@ -39,12 +51,12 @@
     (defined(__EVEX512__) || !defined(__EVEX256__))
 
 #define OCL2C_LEVEL OCL2C_TARGET_AVX512
-#define OCL2C_TARGET_ATTRIBUTE
+#define OCL2C_TARGET_ATTRIBUTE OCL2C_SHUNNED
 
 #elif defined(__AVX2__) && defined(__FMA__)
 
 #define OCL2C_LEVEL OCL2C_TARGET_AVX2
-#define OCL2C_TARGET_ATTRIBUTE
+#define OCL2C_TARGET_ATTRIBUTE OCL2C_SHUNNED
 
 #else
 

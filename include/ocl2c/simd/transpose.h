@@ -36,33 +36,39 @@
         (count) == 2 ? front : OCL2C_SHUFFLE(front, back, part_lane + wanted / (2 * BLOCK_LANES) % 2 * PART_LANES); \
     })
 
-/* One round sends even elements to the first half of the parts, and odd ones to the second. */
-#define OCL2C_SEPARATE(parts, count) \
-    OCL2C_FOR (round, (count) == 3 ? 1 : (count) / 2) { \
-        const Part mixed[4] = {parts[0], parts[1], parts[2], parts[3]}; \
+/* Each length of a run has a macro, as the compiler would spend most of its time reading the shuffles of the others. */
+#define OCL2C_SEPARATE_1(parts)
+#define OCL2C_SEPARATE_2(parts) OCL2C_SEPARATE_HALVES(parts, 2)
+#define OCL2C_SEPARATE_3(parts) OCL2C_REARRANGE(parts, 3, 1, OCL2C_PICK_FROM(old, 3, place * 3 + (Index)k))
+#define OCL2C_SEPARATE_4(parts) OCL2C_SEPARATE_HALVES(parts, 4)
+
+#define OCL2C_INTERLEAVE_1(parts)
+#define OCL2C_INTERLEAVE_2(parts) OCL2C_INTERLEAVE_HALVES(parts, 2)
+#define OCL2C_INTERLEAVE_3(parts) \
+    OCL2C_REARRANGE(parts, 3, 1, OCL2C_PICK_FROM(old, 3, OCL2C_SOURCE_OF(place + (Index)(k * BLOCK_LANES), 3)))
+#define OCL2C_INTERLEAVE_4(parts) OCL2C_INTERLEAVE_HALVES(parts, 4)
+
+/* `part` is an expression of `k` and of the `old` parts. */
+#define OCL2C_REARRANGE(parts, count, rounds, part) \
+    OCL2C_FOR (round, rounds) { \
+        const Part old[4] = {parts[0], parts[1], parts[2], parts[3]}; \
         OCL2C_FOR (k, count) { \
-            if ((count) == 3) \
-                parts[k] = OCL2C_PICK_FROM(mixed, 3, place * 3 + (Index)k); \
-            else \
-                parts[k] = OCL2C_PICK(mixed[2 * k % (count)], mixed[2 * k % (count) + 1], \
-                                      place * 2 + (Index)(2 * k / (count))); \
+            parts[k] = part; \
             OCL2C_HIDE(parts[k]) \
         } \
     }
 
-#define OCL2C_INTERLEAVE(parts, count) \
-    OCL2C_FOR (round, (count) == 3 ? 1 : (count) / 2) { \
-        const Part apart[4] = {parts[0], parts[1], parts[2], parts[3]}; \
-        OCL2C_FOR (k, count) { \
-            const Indices element = place + (Index)(((count) == 3 ? k : k % 2) * BLOCK_LANES); \
-            if ((count) == 3) \
-                parts[k] = OCL2C_PICK_FROM(apart, 3, element % 3 * BLOCK_LANES + element / 3); \
-            else \
-                parts[k] = \
-                    OCL2C_PICK(apart[k / 2], apart[k / 2 + (count) / 2], element % 2 * BLOCK_LANES + element / 2); \
-            OCL2C_HIDE(parts[k]) \
-        } \
-    }
+/* One round sends even elements to the first half of the parts, and odd ones to the second. */
+#define OCL2C_SEPARATE_HALVES(parts, count) \
+    OCL2C_REARRANGE(parts, count, (count) / 2, \
+                    OCL2C_PICK(old[2 * k % (count)], old[2 * k % (count) + 1], place * 2 + (Index)(2 * k / (count))))
+
+#define OCL2C_INTERLEAVE_HALVES(parts, count) \
+    OCL2C_REARRANGE( \
+        parts, count, (count) / 2, \
+        OCL2C_PICK(old[k / 2], old[k / 2 + (count) / 2], OCL2C_SOURCE_OF(place + (Index)(k % 2 * BLOCK_LANES), 2)))
+
+#define OCL2C_SOURCE_OF(element, count) ((element) % (count) * BLOCK_LANES + (element) / (count))
 
 /* GCC would go through memory to write a part of a register. */
 #define OCL2C_PUT_BLOCK(part, index, block) \
@@ -108,8 +114,8 @@
 #define OCL2C_READ_RUNS(V, fields, count, read, ...) \
     OCL2C_FOR (p, PARTS) { \
         OCL2C_READ_PARTS(parts, count, read, __VA_ARGS__) \
-        OCL2C_SEPARATE(parts, count) \
-        OCL2C_FOR (k, count) { \
+        OCL2C_SEPARATE_##count(parts) OCL2C_FOR (k, count) \
+        { \
             OCL2C_PUT_PART(V, (fields)[k], p, parts[k]); \
         } \
     }
@@ -128,8 +134,8 @@
             parts[k] = OCL2C_GET_PART((fields)[k], p); \
             OCL2C_FORGET(parts[k]) \
         } \
-        OCL2C_INTERLEAVE(parts, count) \
-        OCL2C_FOR (b, BLOCKS) { \
+        OCL2C_INTERLEAVE_##count(parts) OCL2C_FOR (b, BLOCKS) \
+        { \
             OCL2C_FOR (k, count) { \
                 const int first = p * PART_LANES + b * BLOCK_LANES; \
                 Block block = OCL2C_PART(Block, parts[k], b); \
