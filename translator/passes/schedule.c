@@ -208,9 +208,7 @@ static Gang gang_for(const Work *work, const Node *region, const Cost *cost)
     int trivial = TRIVIAL_WORK * (1 + (has_any_length(function) && !cost->calls ? awkward_accesses : 0));
     gang.has_masked_tail = cost->has_loop || cost->scalar > trivial || !is_enabled(work->compilation, "scalar-choice");
     gang.is_always_masked = cost->nodes > HUGE_REGION;
-    /* The masked forms of shuffled accesses are the slowest of all to compile. */
-    if (cost->shuffled_accesses > 2 * MANY_SHUFFLED_ACCESSES ||
-        (!gang.is_always_masked && has_rare_tail(work, region, cost)))
+    if (cost->shuffled_accesses > 2 * MANY_SHUFFLED_ACCESSES) /* whose masked forms are the slowest of all to compile */
         gang.has_masked_tail = gang.is_always_masked = false;
     if (cost->shared_by_rows > 0 && !cost->diverges && !cost->has_private_array && cost->carried <= 2 &&
         8 * cost->nodes <= MOST_UNROLLED_NODES && is_enabled(work->compilation, "rows")) {
@@ -219,8 +217,12 @@ static Gang gang_for(const Work *work, const Node *region, const Cost *cost)
     }
     fit_to_row(work, &gang);
     int64_t height = gang.rows > 1 ? extent_along(function, function->row_dimension) : 0;
+    if (gang.rows > 1 && region->operands[3 + function->row_dimension]->op == OP_CONSTANT)
+        height = (int64_t)region->operands[3 + function->row_dimension]->bits;
     while (gang.rows > 1 && ((height && gang.rows > height) || gang.is_always_masked))
         gang.rows /= 2;
+    if (gang.rows == 1 && !gang.is_always_masked && has_rare_tail(work, region, cost))
+        gang.has_masked_tail = false;
     return gang;
 }
 
