@@ -125,13 +125,13 @@ static void tune(Task *task, void *context)
 static HostResult tune_if_due(Search *search)
 {
     if (!tuning_is_due(&search->found->tuning) || !try_lock(&search->code->making))
-        return (HostResult){HOST_SUCCESS};
+        return (HostResult){.status = HOST_SUCCESS};
     HostResult result = task_run(search->program->host, tune, search);
     search->code->making = 0;
     if (result.status == HOST_SUCCESS || result.status == HOST_INTERRUPTED)
         return result;
     host_free_result(&result);
-    return (HostResult){HOST_SUCCESS};
+    return (HostResult){.status = HOST_SUCCESS};
 }
 
 bool host_find_ready_kernel(HostProgram *program, size_t index, const ocl2c_range *range,
@@ -147,7 +147,7 @@ bool host_find_ready_kernel(HostProgram *program, size_t index, const ocl2c_rang
 HostResult host_find_kernel(HostProgram *program, size_t index, const ocl2c_range *range,
                             const ocl2c_argument *arguments, HostCode *code)
 {
-    HostResult result = {HOST_SUCCESS};
+    HostResult result = {.status = HOST_SUCCESS};
     if (host_find_ready_kernel(program, index, range, arguments, code))
         return result;
     Search search = start_search(program, index, range, arguments);

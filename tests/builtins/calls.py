@@ -13,7 +13,9 @@ def build(source, path):
     """The scalar path is built without FMA where the CPU allows, so that mad() is tested both fused and not."""
     unfused = " -mno-fma -mno-avx512f" if path == "scalar" and platform.machine() == "x86_64" else ""
     with mock.patch.dict(os.environ, OCL2C_CFLAGS=os.environ.get("OCL2C_CFLAGS", "") + unfused):
-        return ocl2c.build(source, options=["-cl-std=CL2.0", "--assume=nothing", *(["--scalar"] if path == "scalar" else [])])
+        return ocl2c.build(
+            source, options=["-cl-std=CL2.0", "--assume=nothing", *(["--scalar"] if path == "scalar" else [])]
+        )
 
 
 def kernel_of(name, expressions, result, arguments, variables=""):

@@ -13,7 +13,11 @@ def options(source, launch, given):
         words.append(f"--local-size={','.join(map(str, local))}")
     if rng.random() < 0.6:
         words.append(f"--global-size={','.join(rng.choice([str(extent), 'any']) for extent in size)}")
-    words += [f"--argument={name}={given[name]}" for name in given if SCALARS.get(name) in ("int", "uint", "long", "char") and rng.random() < 0.3]
+    words += [
+        f"--argument={name}={given[name]}"
+        for name in given
+        if SCALARS.get(name) in ("int", "uint", "long", "char") and rng.random() < 0.3
+    ]
     words += [f"--long-dimensions={rng.randint(1, 7)}"] * (rng.random() < 0.5)
     holds = ["small-buffers", "few-groups"]
     holds += ["small-ids"] * all(start + extent < 2**31 for start, extent in zip(offset, size, strict=True))

@@ -80,7 +80,9 @@ class Translated:
         given |= {alias: arrays[name][shift(alias, launch) :] for alias, name in ALIASES.items() if name in arrays}
         given |= arrays | {"scratch": self.ocl2c.LocalMemory(SCRATCH_BYTES)}
         given |= {name: arrays[name].view(np.uint8) for name in arrays if re.search(r"_x\d", names.get(name, ""))}
-        kernel = self.program_for(source, launch, {name: given[name] for name in [*names, *arrays]})[kernel_name(source)]
+        kernel = self.program_for(source, launch, {name: given[name] for name in [*names, *arrays]})[
+            kernel_name(source)
+        ]
         size, local, offset = launches.sizes(launch)
         self.swap_shelf(arrays)
         with caller.in_state(launch.get("caller")):

@@ -32,7 +32,7 @@ KEPT uint sorted(uint a, uint b) { uint p[4] = {a, b, a ^ b, 9}; p[a & 3] = 1; r
 KEPT void neighbour(local uint *tile, int i, uint *out) { *out += tile[i ^ 1]; }
 """
 BODIES = {
-    "struct": "State s = {{x, 5}, {i, 2}, 1, x}; x = step(&s, i % 5); x += step(&s, 2) + s.count[1] + s.weight + s.tag;",
+    "struct": "State s = {{x, 5}, {i, 2}, 1, x}; x = step(&s, i % 5); x += step(&s, 2) + *s.count + s.weight + s.tag;",
     "divergent": "uint w[2] = {x, i}, k[2] = {3, x}; if (x & 2) mix(w, k); else if (i & 1) mix(k, w); x = w[0] ^ k[1];",
     "vector": "uint4 v = turn(turn((uint4)(x, i, 2, 3), x), 1); x = v.x * v.y + v.z * v.w;",
     "uniform": "uint w[2] = {in[0], 1}, k[2] = {3, 4}; mix(w, k); barrier(CLK_LOCAL_MEM_FENCE); x += w[0] * w[1];",

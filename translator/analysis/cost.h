@@ -18,8 +18,8 @@ typedef struct Cost {
     int nodes;
     int shuffled_accesses; /* not weighted: each is slow to compile */
     int packed_accesses;
-    int calls;             /* of vector forms; likewise */
-    int carried;           /* the most vectors that go round an innermost loop */
+    int calls;   /* of vector forms; likewise */
+    int carried; /* the most vectors that go round an innermost loop */
     bool has_loop, has_open_loop, diverges, has_divergent_loop, has_private_array;
     bool walks_rows; /* in a loop, each lane has a stream of memory to itself */
     bool stores_rows, loads_bundles, has_inner_vectors;
