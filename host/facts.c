@@ -8,6 +8,7 @@
 
 enum {
     NARROW_SIZE = 16, /* the size of a wider range would buy little, and differs from run to run */
+    FEWEST_FOR_LANES = 4,
     SHORT_ROW = 64,
     LONG_ROW = 256, /* if it is a multiple of SHORT_ROW / 2; else from four times this on */
     MANY_ITEMS = 4096,
@@ -110,7 +111,7 @@ unsigned long_dimensions(const ocl2c_range *range, Doubts doubts)
     return dimensions;
 }
 
-bool has_many_short_rows(const ocl2c_range *range, unsigned dimensions)
+static bool has_many_short_rows(const ocl2c_range *range, unsigned dimensions)
 {
     size_t items = 1;
     bool is_short = false;
@@ -119,6 +120,20 @@ bool has_many_short_rows(const ocl2c_range *range, unsigned dimensions)
         is_short |= dimensions >> d & 1 && size_in(range, range->global, d) < SHORT_ROW;
     }
     return is_short && items >= MANY_ITEMS;
+}
+
+bool is_too_narrow(const ocl2c_kernel *code, unsigned long_dimensions, const ocl2c_range *range)
+{
+    const ocl2c_version *version = code->versions;
+    const ocl2c_facts *facts = code->flags & OCL2C_KERNEL_HAS_FACTS ? code->facts : &(ocl2c_facts){0};
+    const bool by_groups = code->flags & OCL2C_KERNEL_SEES_GROUPS && range->local[0];
+    for (unsigned d = 0; d < 3 && !version->cost; d++) { /* only a long loop makes empty lanes dear */
+        const bool is_known = facts->global_size[d] || (by_groups && code->required_size[d]);
+        const size_t size = size_in(range, by_groups ? range->local : range->global, d);
+        if (!is_known && version->gang[d] >= FEWEST_FOR_LANES && size < FEWEST_FOR_LANES)
+            return true;
+    }
+    return has_many_short_rows(range, long_dimensions);
 }
 
 void add_fact_options(Task *task, const LaunchView *launch, Doubts doubts, StringList *options)

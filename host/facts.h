@@ -32,8 +32,9 @@ bool have_same_facts(const ocl2c_kernel *a, const ocl2c_kernel *b);
 /* The kinds of `code`'s facts that the launch contradicts. */
 Doubts doubts_about(const ocl2c_kernel *code, const LaunchView *launch);
 
-/* Code for long rows takes short ones too, but slowly. */
+/* The dimensions along which the options promise long rows. */
 unsigned long_dimensions(const ocl2c_range *range, Doubts doubts);
-bool has_many_short_rows(const ocl2c_range *range, unsigned dimensions);
+/* Whether code that accepts the launch would be slow at it, since it was made for much longer rows. */
+bool is_too_narrow(const ocl2c_kernel *code, unsigned long_dimensions, const ocl2c_range *range);
 
 #endif

@@ -51,12 +51,14 @@ typedef struct Search {
     KernelCode *code;
     LaunchView launch;
     Variant *found;
+    bool is_narrow; /* the only code that accepts the launch was made for wider ones */
 } Search;
 
 static Search start_search(HostProgram *program, size_t index, const ocl2c_range *range,
                            const ocl2c_argument *arguments)
 {
-    return (Search){program, &program->kernels[index], {&program->reflection.kernels[index], range, arguments}, NULL};
+    return (Search){
+        program, &program->kernels[index], {&program->reflection.kernels[index], range, arguments}, NULL, false};
 }
 
 static void load_whole(Task *task, void *context)
@@ -72,24 +74,25 @@ static void load_whole(Task *task, void *context)
 
 static bool find_variant(Search *search)
 {
-    for (int i = 0, count = search->code->variant_count; i < count; i++) {
-        search->found = search->code->variants[i];
-        if (!ocl2c_contradicted_fact(search->found->best, search->launch.range, search->launch.arguments) &&
-            !has_many_short_rows(search->launch.range, search->found->long_dimensions))
-            return true;
+    const int count = search->code->variant_count;
+    search->found = NULL;
+    search->is_narrow = false;
+    for (int i = 0; i < count && (!search->found || search->is_narrow); i++) {
+        Variant *variant = search->code->variants[i];
+        if (ocl2c_contradicted_fact(variant->best, search->launch.range, search->launch.arguments))
+            continue;
+        search->found = variant;
+        search->is_narrow = is_too_narrow(variant->best, variant->long_dimensions, search->launch.range);
     }
-    return false;
+    return search->found && (!search->is_narrow || count >= MOST_NARROW_VARIANTS);
 }
 
 /* Code for any format is slow to build and to run, so formats are the last facts to go. */
 static void learn_from_miss(const Search *search)
 {
     KernelCode *code = search->code;
-    for (int i = 0; i < code->variant_count; i++) {
+    for (int i = 0; i < code->variant_count; i++)
         code->doubts |= doubts_about(code->variants[i]->best, &search->launch);
-        if (has_many_short_rows(search->launch.range, code->variants[i]->long_dimensions))
-            code->doubts |= DOUBTS_GLOBAL_SIZE;
-    }
     if (code->variant_count < MOST_FORMAT_VARIANTS)
         code->doubts &= ~(Doubts)DOUBTS_FORMATS;
     if (code->variant_count == MOST_VARIANTS - 1)
@@ -104,12 +107,13 @@ static void add_variants(Task *task, void *context)
     task->compiler = program->compiler;
     while (!find_variant(search)) {
         learn_from_miss(search);
+        const Doubts doubts = code->doubts & ~(Doubts)(search->is_narrow ? DOUBTS_LOCAL_SIZE | DOUBTS_GLOBAL_SIZE : 0);
         StringList options = {0};
         append_words(task, &options, program->later_options);
-        add_fact_options(task, &search->launch, code->doubts, &options);
+        add_fact_options(task, &search->launch, doubts, &options);
         code->variants[code->variant_count] =
             make_variant(task, program->binary.pieces, search->launch.kernel->name, options);
-        code->variants[code->variant_count]->long_dimensions = long_dimensions(search->launch.range, code->doubts);
+        code->variants[code->variant_count]->long_dimensions = long_dimensions(search->launch.range, doubts);
         code->variant_count++;
     }
 }

@@ -8,6 +8,8 @@
 
 #include <sys/types.h>
 
+enum { MOST_NARROW_VARIANTS = 4 }; /* past so many in all, a narrow launch makes do with wide code */
+
 /* Each miss doubts one more kind of fact, once the kernel has had code for this many formats. */
 enum { MOST_FORMAT_VARIANTS = 6, MOST_VARIANTS = MOST_FORMAT_VARIANTS + 10 };
 

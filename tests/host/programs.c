@@ -44,6 +44,25 @@ static int launch_with(HostProgram *program, size_t local, int stride)
     return data[2 * stride];
 }
 
+START_TEST(a_narrow_launch_after_a_wide_one_gets_code_of_its_own)
+{
+    HostProgram *program = build("kernel void k(global int *a, int n) { int x = a[get_global_id(0)];"
+                                 "for (int i = 0; i < n; i++) x = x * x + i; a[get_global_id(0)] = x; }",
+                                 "");
+    int data[64] = {0}, rounds = 5;
+    const ocl2c_argument arguments[] = {{data, sizeof data}, {&rounds, sizeof rounds}};
+    for (int i = 0; i < 4; i++) {
+        const ocl2c_range range = {1, {i % 2 ? 2 : 64}, {0}, {0}, 0, 0, 0};
+        HostCode code;
+        tools_run();
+        expect(host_find_kernel(program, 0, &range, arguments, &code), HOST_SUCCESS, "");
+        ck_assert_str_eq(tools_run(), i < 2 ? "tc" : "");
+        ck_assert_int_eq(code.kernel->versions->gang[0] == 1, i % 2);
+    }
+    host_free_program(program);
+}
+END_TEST
+
 START_TEST(a_fact_that_changes_costs_one_more_build)
 {
     HostProgram *program =
@@ -288,6 +307,7 @@ int main(void)
     const TTest *const tests[] = {
         code_is_made_for_each_kernel_at_its_first_launch,
         kernels_share_their_programs_variables_and_no_others,
+        a_narrow_launch_after_a_wide_one_gets_code_of_its_own,
         a_fact_that_changes_costs_one_more_build,
         facts_that_make_no_difference_cost_no_build,
         reflection_has_the_declared_types,

@@ -112,6 +112,11 @@ IDIOMS = {
         "global float8 *v = (global float8 *)c; v[x] = v[x] * a[0] + 1;",
         r"\A(?!.*(?:mask|load_first)).*f32v_store\(",
     ),
+    "a register tile": (
+        "float16 s = 0, t = 0; for (int k = 0; k < n; k++) { float16 v = vload16(x, a + k * n); s += v * b[k];"
+        "t += v * b[k + n]; } vstore16(s, x, c); vstore16(t, x, c + n);",
+        r"\A(?!.*f32v)",
+    ),
     "CUDA's id": (
         "int i = get_group_id(2) * get_local_size(2) + get_local_id(2); if (i < n) c[i] = a[i];",
         r"\A(?!.*mask).*i64_min\(local_size_z",

@@ -14,6 +14,8 @@ enum {
     FAR_ACCESS_COST = 6,
     LOAD_LATENCY = 16, /* as the instructions that could have run meanwhile */
     MOST_CHAIN_VISITS = 64,
+    FREE_REGISTERS = 14,
+    REGISTER_TILE = 32, /* sums */
 };
 static const double heaviest_weight = 1e9;
 
@@ -104,6 +106,7 @@ static void add_access(Estimator *estimator, const Node *access, Context context
     cost->loads_bundles |= reach >= REACH_STRIDED && context.in_loop && access->op == OP_LOAD && bundle &&
                            bundle->length == LONGEST_BUNDLE;
     cost->by_bytes[bytes] += context.vector;
+    cost->loads_packs |= context.in_loop && access->op == OP_LOAD && bundle && bundle->pack.length >= LONGEST_BUNDLE;
     cost->packed_accesses += bundle && bundle->pack.length;
     cost->shuffled_accesses += reach >= REACH_STRIDED && (!bundle || bundle->leader == access);
     if (reach == REACH_CONTIGUOUS)
@@ -205,8 +208,10 @@ static void add_loop(Estimator *estimator, Node *loop, Context context)
         context.vector *= ends_together ? 1 : 1.5;
         context.is_masked = cost->has_divergent_loop = true;
     }
-    if (!contains_op(loop->body, OP_LOOP) && carried_vectors(estimator, loop) > cost->carried)
-        cost->carried = carried_vectors(estimator, loop);
+    int carried = contains_op(loop->body, OP_LOOP) ? 0 : carried_vectors(estimator, loop);
+    cost->carried = carried > cost->carried ? carried : cost->carried;
+    if (carried >= REGISTER_TILE) /* a load and a store for each spill */
+        cost->per_vector += context.vector * 2 * (carried - FREE_REGISTERS);
     double least = cost->scalar + context.scalar * LOAD_LATENCY * chained_loads(loop);
     add_block(estimator, loop->body, context);
     cost->scalar = cost->scalar > least ? cost->scalar : least;
@@ -260,7 +265,9 @@ Cost estimate_cost(const Function *function, const Strides *strides, Bundle *con
     add_block(&estimator, block, (Context){.scalar = 1, .vector = 1});
     /* The C compiler finds vectors inside one work-item that updates a row, or many values, element by element. */
     Cost *cost = &estimator.cost;
-    cost->has_inner_vectors = cost->stores_rows || (cost->loads_bundles && cost->carried >= 2 * LONGEST_BUNDLE);
-    cost->scalar /= cost->has_inner_vectors ? 3 : 1;
+    bool is_tile = (cost->loads_bundles || cost->loads_packs) && cost->carried >= REGISTER_TILE;
+    cost->has_inner_vectors =
+        is_tile || cost->stores_rows || (cost->loads_bundles && cost->carried >= 2 * LONGEST_BUNDLE);
+    cost->scalar /= is_tile ? 6 : cost->has_inner_vectors ? 3 : 1;
     return *cost;
 }

@@ -22,7 +22,7 @@ typedef struct Cost {
     int carried; /* the most vectors that go round an innermost loop */
     bool has_loop, has_open_loop, diverges, has_divergent_loop, has_private_array;
     bool walks_rows; /* in a loop, each lane has a stream of memory to itself */
-    bool stores_rows, loads_bundles, has_inner_vectors;
+    bool stores_rows, loads_bundles, loads_packs, has_inner_vectors;
 } Cost;
 
 /* A division, a root or a call. */

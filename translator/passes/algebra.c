@@ -324,6 +324,8 @@ static Node *rewrite_integer(Builder *builder, const Node *node)
     if (op == OP_AND && right->op == OP_NOT && right->operands[0]->op == OP_AND &&
         right->operands[0]->operands[0] == left)
         return build_binary(builder, OP_AND, left, build_unary(builder, OP_NOT, right->operands[0]->operands[1]));
+    if (op == OP_AND && left->op == OP_AND && left->operands[1] == right)
+        return left;
     if (op == OP_AND && right->op == OP_AND && right->operands[0] == left)
         return right;
     if (op == OP_AND && left->op == OP_SPLAT && is_constant(left->operands[0], -1))
