@@ -80,7 +80,8 @@ static void prepare(void)
     open_driver();
     buffer = make_ints(64, 0);
     kernel = make_appender(buffer, 0);
-    SUCCEEDS(launch(kernel, 64) | clFinish(queue));
+    for (int i = 0; i < 2; i++) /* the first waits for its code, and runs on the driver's thread */
+        SUCCEEDS(launch(kernel, 64) | clFinish(queue));
 }
 
 START_TEST(a_million_launches_without_events_allocate_nothing)

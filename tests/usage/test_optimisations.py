@@ -49,7 +49,7 @@ GAINS = {
         r"\A(?!.*atomic_add)",
     ),
     "sink": ("for (int j = 0; j < n; j++) c[x] += a[min(x + j, 99)];", r"else \{[^}]*i32v_min"),
-    "lane-choice": ("c[x * n + y] = a[x * n + y];", r"\A(?!.*strided).*f32v_load"),
+    "lane-choice": ("c[x * n + y] = a[x * n + y];", r"\A(?!.*apart).*f32v_load"),
     "scalar-choice": (
         "float s = 0; for (int e = counts[x]; e < counts[x + 1]; e++) s += a[e] * b[bytes[e]]; c[x] = s;",
         r"\A(?!.*f32v)",
@@ -57,7 +57,7 @@ GAINS = {
     "vectors": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"f32v s_3"),
     "rows": (MATRIX_PRODUCT, r"local_y \+= 4"),
     "bundle-accesses": ("vstore4(vload4(x, a).wzyx, x, c);", r"store_dense4"),
-    "packs": ("vstore4(vload4(x, a) * 3, x, c);", r"\A(?!.*strided).*f32v_store\("),
+    "packs": ("vstore4(vload4(x, a) * 3, x, c);", r"\A(?!.*dense).*f32v_store\("),
     "contiguity-tests": (CLAMPED, r"f32v_load\(&a"),
     "hoist-guards": ("if (x == 0 || x == n) return; c[x] = a[x];", r"OCL2C_LIKELY.*f32v_load\(&a"),
     "overlap-tails": ("float s = x; for (int j = 0; j < n; j++) s = s * s + 1; c[x] = s;", r"local_x = last_gang"),
@@ -132,13 +132,13 @@ IDIOMS = {
     ),
     "rows along the second dimension": (
         "a[x * n + y] -= b[x * n] * a[y]; if (y == 0) c[x] -= b[x * n + y];",
-        r"\A(?!.*strided4).*f32v_store\(a_at",
+        r"\A(?!.*(?:dense|apart)4).*f32v_store\(a_at",
     ),
     "a tile loaded in rounds": (
         "local float t[4][80]; int l = get_local_id(0), r = get_local_id(1);"
         "for (int i = l; i < 80; i += get_local_size(0)) t[r][i] = i < n ? a[y * n + i] : 0;"
         "barrier(1); c[y * n + x] = t[r][l + 8];",
-        r"\A(?!.*(gather|strided))",
+        r"\A(?!.*(gather|strided|dense|apart))",
     ),
     "a walk down a tree": ("int j = 1; while (j < n) j = 2 * j + (a[counts[j]] > b[j + x]); c[x] = j;", r"gather"),
     "uneven columns under a long counter": (

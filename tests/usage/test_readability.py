@@ -51,7 +51,7 @@ def test_a_function_that_is_not_inlined_takes_pointers_to_const(shop):
     calls = "".join(f"mix_up(x + {k}, y + {k});" for k in range(30))
     helper = f"void mix_up(global const uint *from, global uint *to) {{ uint total = 1; {steps} *to = total; }}"
     shop.translate("k", f"{helper}\nkernel void k(global const uint *x, global uint *y) {{ {calls} }}")
-    assert re.search(r"void mix_up\w*\(const u8 \*from, u8 \*to\)", shop.read("k.c"))
+    assert re.search(r"void mix_up\w*\(const u8 \*from, u8 \*to\b", shop.read("k.c"))
     shop.compile("-Wcast-qual", "-fsyntax-only", "k.c")
 
 

@@ -75,7 +75,7 @@ def test_no_macro_that_some_target_expands_is_left_out(shop, options, kernels):
         shop.write("k.c", shop.run("ocl2c", *options, *arguments, "-o", "-"))
         flags = ["-E", "-P", "-ffreestanding", "-DOCL2C_PLUGIN", f"-I{shop.prefix}/include", "k.c"]
         texts = [shop.run(*compiler, *flags) for compiler in (["gcc", "-O2"], [CLANG, "--target=aarch64-linux-gnu"])]
-        return [text[text.index("} ocl2c_module;") :].split(";", 2)[2].split() for text in texts]
+        return [text[text.index("ocl2c_argument_bits") :].partition(";")[2].split() for text in texts]
 
     for kernel in kernels:
         assert expansions(ROOT / kernel, "--standalone") == expansions(ROOT / kernel), kernel
