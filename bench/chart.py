@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from results import Results
 
-PANEL_WIDTH, NAME_WIDTH, AXIS_WIDTH, ROW_HEIGHT, TOP = 430, 135, 240, 17, 92
+PANEL_WIDTH, NAME_WIDTH, AXIS_WIDTH, ROW_HEIGHT, TOP = 470, 185, 240, 17, 92
 INK, FAINT, GRID, FASTER, SLOWER = "#1f2328", "#59636e", "#d8dee4", "#1a7f64", "#c2571a"
 
 
@@ -27,7 +27,7 @@ def draw_suite(panel: Element, results: Results, suite: str, octaves: range) -> 
 
     ratios = results.speed_ups(suite)
     kernels = sorted(results.seconds[suite], key=lambda kernel: -ratios.get(kernel, 0))
-    heading = f"{suite.capitalize()} suite" + (
+    heading = suite.capitalize() + (
         f": geometric mean {results.mean_speed_up(suite):.2f}×" if ratios else ""
     )
     add(panel, "text", heading, x=16, y=TOP - 14, font_size=13, font_weight="bold")
@@ -49,7 +49,7 @@ def draw(results: Results, path: Path) -> None:
     width = PANEL_WIDTH * max(len(results.seconds), 2)
     height = TOP + ROW_HEIGHT * max(map(len, results.seconds.values())) + 28
     peers = ", ".join(runtime["name"] for runtime in results.runtimes if runtime["name"] != "ocl2c")
-    title = f"Speed of ocl2c over the fastest peer on each kernel ({peers})"
+    title = f"Speed of ocl2c over the fastest peer ({peers})"
 
     size = {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
     svg = Element("svg", size, xmlns="http://www.w3.org/2000/svg")

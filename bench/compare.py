@@ -50,13 +50,14 @@ def summarise(results: Results, suite: str, options: argparse.Namespace) -> bool
 
 def main() -> int:
     options = parse_options()
-    peers, results = chosen_peers(options), Results(describe_machine(), [], {})
+    peers, results = chosen_peers(options), Results({}, [], {})
     print(f"{'ms':18}" + "".join(f"{column:>10}" for column in ["ocl2c", *peers, "speed-up"]))
     for case in CASES.values():
         if not options.only or case.suite in options.only or case.name in options.only:
             row, results.runtimes = time_case(case, peers, options.rounds)
             results.seconds.setdefault(case.suite, {})[case.name] = row
             print_row(case.name, row)
+    results.machine = describe_machine(results.runtimes)
     holds = [summarise(results, suite, options) for suite in results.seconds]
     if options.json:
         results.save(options.json)

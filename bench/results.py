@@ -43,14 +43,11 @@ def speed_up(row: dict[str, float | None]) -> float | None:
     return min(peers) / row["ocl2c"] if row["ocl2c"] and peers else None
 
 
-def c_compiler() -> list[str]:
-    return shlex.split(os.environ.get("CC", "cc"))
-
-
-def describe_machine() -> dict[str, str]:
+def describe_machine(runtimes: list[Any]) -> dict[str, str]:
+    compiler = next(runtime["driver"] for runtime in runtimes if runtime["name"] == "ocl2c").partition(" -")[0]
     names = [line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name")]
     return {
         "cpu": names[0].partition(": ")[2] if names else platform.machine(),
         "cores": str(len(os.sched_getaffinity(0))),
-        "compiler": subprocess.check_output([*c_compiler(), "--version"], text=True).splitlines()[0],
+        "compiler": subprocess.check_output([*shlex.split(compiler), "--version"], text=True).splitlines()[0],
     }
