@@ -85,7 +85,7 @@ class Translated:
         ]
         size, local, offset = launches.sizes(launch)
         self.swap_shelf(arrays)
-        with caller.in_state(launch.get("caller")):
+        with caller.in_state(launch.get("caller")), contextlib.redirect_stderr(io.StringIO()):
             before = caller.controls()
             kernel(size, local, *(given[name] for name in names), global_offset=offset, threads=launch.get("threads"))
             after = caller.controls()

@@ -210,6 +210,11 @@ def test_explain_names_the_usual_causes(shop, body, options, remark):
     assert remark not in remarks("a[x] = pow(a[x], 2.0f) * 0.1f + get_local_id(0);", "--local-size=16")
 
 
+def test_a_scatter_to_plain_addresses_does_no_arithmetic_on_null(shop):
+    body = "global float2 *p = (global float2 *)(a[x] > 0 ? b : c + n * x); *p = (float2)(x, y);"
+    assert re.search(r"scatter64_2\(\(u8 \*\)0,", fastest_version(shop, body, "--disable=scalar-choice"))
+
+
 def test_an_unrolled_hash_is_written_once(shop):
     fastest_version(shop, "uint h = counts[x];" + "h = rotate(h, 7u) * 5 + x;" * 600 + "counts[x] = h;")
     assert shop.read("k.c").count("_rotate(") == 600

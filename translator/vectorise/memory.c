@@ -161,8 +161,13 @@ static void transfer_part(Vectoriser *vectoriser, Transfer *transfer, Place plac
         place = (Place){ACCESS_FIRST, place.pointer, mask->operands[0], 0};
         mask = NULL;
     }
-    operands[count++] =
-        build_byte_offset(builder, place.pointer, -(int64_t)bundle->leader_position * scalar_bytes(transfer->type));
+    int64_t to_first = -(int64_t)bundle->leader_position * scalar_bytes(transfer->type);
+    if (to_first && place.access == ACCESS_INDEXED64 && place.pointer->op == OP_CONSTANT) /* C lets no null move */
+        place.spread =
+            build_binary(builder, OP_ADD, place.spread, build_splat(vectoriser, build_integer(builder, I64, to_first)));
+    else
+        place.pointer = build_byte_offset(builder, place.pointer, to_first);
+    operands[count++] = place.pointer;
     if (!mask && lies_in_words(vectoriser, transfer, place)) {
         load_from_words(vectoriser, transfer, operands[0], vector);
         return;
