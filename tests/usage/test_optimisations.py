@@ -211,7 +211,7 @@ def test_explain_names_the_usual_causes(shop, body, options, remark):
 
 
 def test_a_scatter_to_plain_addresses_does_no_arithmetic_on_null(shop):
-    body = "global float2 *p = (global float2 *)(a[x] > 0 ? b : c + n * x); *p = (float2)(x, y);"
+    body = "global float2 *p = (global float2 *)(a[x] > 0 ? b : c + n * x); *p = (float2)(x, 1);"
     assert re.search(r"scatter64_2\(\(u8 \*\)0,", fastest_version(shop, body, "--disable=scalar-choice"))
 
 
