@@ -196,14 +196,14 @@ static bool is_size_list(size_t bytes)
     return bytes && bytes <= 3 * sizeof(size_t) && bytes % sizeof(size_t) == 0;
 }
 
-static cl_int answer_about_local_size(Query query, bool wants_count, const size_t *local_size, size_t bytes)
+static cl_int answer_about_local_size(Query query, size_t lanes, bool wants_count, const size_t *local_size, size_t bytes)
 {
     if (!local_size || !is_size_list(bytes))
         return CL_INVALID_VALUE;
     size_t items = 1;
     for (size_t d = 0; d < bytes / sizeof(size_t); d++)
         items *= local_size[d];
-    return ANSWER(query, size_t, wants_count ? items : 1);
+    return ANSWER(query, size_t, wants_count ? (items + lanes - 1) / lanes : lanes);
 }
 
 /* The answer has as many dimensions as the caller has room for, and is zeros if no group has that many sub-groups. */
@@ -213,17 +213,16 @@ static cl_int answer_local_size(Query query, cl_kernel kernel, const size_t *cou
     if (!count || count_bytes != sizeof *count || !is_size_list(bytes))
         return CL_INVALID_VALUE;
     const size_t *required = kernel->reflected->required_size;
-    const size_t row[3] = {*count, 1, 1}, none[3] = {0};
+    const size_t lanes = kernel->reflected->sub_group_size, row[3] = {*count * lanes, 1, 1}, none[3] = {0};
     const size_t *size = required[0] ? required : row;
     size_t items = 1;
     for (size_t d = 0; d < bytes / sizeof(size_t); d++)
         items *= size[d];
     bool is_possible =
-        items == *count && items && (required[0] ? items == largest_group(kernel) : items <= largest_group(kernel));
+        (items + lanes - 1) / lanes == *count && items && (required[0] ? items == largest_group(kernel) : items <= largest_group(kernel));
     return answer_bytes(query, is_possible ? size : none, bytes);
 }
 
-/* A sub-group is one work-item. */
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info param_name,
                                size_t input_value_size, const void *input_value, size_t param_value_size,
                                void *param_value, size_t *param_value_size_ret)
@@ -232,14 +231,15 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     if (error)
         return error;
     Query query = {param_value_size, param_value, param_value_size_ret};
+    size_t lanes = kernel->reflected->sub_group_size;
     switch (param_name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
-        return answer_about_local_size(query, false, input_value, input_value_size);
+        return answer_about_local_size(query, lanes, false, input_value, input_value_size);
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
-        return answer_about_local_size(query, true, input_value, input_value_size);
+        return answer_about_local_size(query, lanes, true, input_value, input_value_size);
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
         return answer_local_size(query, kernel, input_value, input_value_size);
-    case CL_KERNEL_MAX_NUM_SUB_GROUPS: return ANSWER(query, size_t, largest_group(kernel));
+    case CL_KERNEL_MAX_NUM_SUB_GROUPS: return ANSWER(query, size_t, (largest_group(kernel) + lanes - 1) / lanes);
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return ANSWER(query, size_t, 0);
     default: return CL_INVALID_VALUE;
     }

@@ -56,22 +56,34 @@ void fail(Compilation *compilation, Location location, const char *format, ...)
     longjmp(compilation->on_error, 1);
 }
 
-void remark(Compilation *compilation, Location location, const char *format, ...)
+static void print_once(Compilation *compilation, Location location, const char *kind, const char *text)
 {
-    if (!compilation->options.explain)
-        return;
     Arena *arena = &compilation->arena;
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = arena_vformat(arena, format, arguments);
-    va_end(arguments);
     char *key =
         arena_format(arena, "%s:%d:%d:%s", location.file ? location.file : "", location.line, location.column, text);
     if (table_get(&compilation->remarks, key))
         return;
     table_put(arena, &compilation->remarks, key, key);
     print_place(compilation->messages, location);
-    fprintf(compilation->messages, "remark: %s\n", text);
+    fprintf(compilation->messages, "%s: %s\n", kind, text);
+}
+
+void remark(Compilation *compilation, Location location, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (compilation->options.explain)
+        print_once(compilation, location, "remark", arena_vformat(&compilation->arena, format, arguments));
+    va_end(arguments);
+}
+
+void warn(Compilation *compilation, Location location, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!compilation->hides_warnings)
+        print_once(compilation, location, "warning", arena_vformat(&compilation->arena, format, arguments));
+    va_end(arguments);
 }
 
 bool is_enabled(const Compilation *compilation, const char *optimisation)

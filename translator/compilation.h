@@ -59,6 +59,8 @@ typedef struct Compilation {
     jmp_buf on_error;
     StringList dependencies; /* the input and the files it includes, less the compiler's own */
     bool relaxed_math;       /* the user allows reassociation and ignores NaN */
+    bool hides_warnings;
+    bool reads_full_header; /* of clang's built-ins, which is slow, but lets the program add overloads */
     Table remarks;           /* those already printed */
 } Compilation;
 
@@ -68,6 +70,9 @@ _Noreturn void fail(Compilation *compilation, Location location, const char *for
 
 /* Prints "file:line:column: remark: ..." under --explain, once for each place and text. */
 void remark(Compilation *compilation, Location location, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* The same as a warning, unless -w is given. */
+void warn(Compilation *compilation, Location location, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Whether the named optimisation is still on. */
 bool is_enabled(const Compilation *compilation, const char *optimisation);

@@ -68,6 +68,7 @@ typedef double f64 __attribute__((may_alias, aligned(1)));
 #include <ocl2c/simd/division.h>
 #include <ocl2c/simd/effects.h>
 #include <ocl2c/simd/floats.h>
+#include <ocl2c/simd/halves.h>
 #include <ocl2c/simd/integers.h>
 #include <ocl2c/simd/lanes.h>
 #include <ocl2c/simd/masks.h>

@@ -17,8 +17,22 @@ static bool refuse_value(const Binding *binding, PyObject *value)
                   binding->parameter->type);
 }
 
+static bool store_half(Binding *binding, PyObject *value)
+{
+    PyObject *module = PyImport_ImportModule("struct");
+    PyObject *packed = module ? PyObject_CallMethod(module, "pack", "sO", "e", value) : NULL;
+    Py_XDECREF(module);
+    if (!packed)
+        return refuse_value(binding, value);
+    memcpy(&binding->storage, PyBytes_AsString(packed), 2);
+    Py_DECREF(packed);
+    return true;
+}
+
 static bool store_floating(Binding *binding, PyObject *value)
 {
+    if (binding->parameter->bytes == 2)
+        return store_half(binding, value);
     double number = PyFloat_AsDouble(value);
     if (number == -1 && PyErr_Occurred())
         return refuse_value(binding, value);

@@ -100,7 +100,7 @@ static unsigned ocl2c_mex_sizes(const mxArray *array, const char *name, size_t l
 
 static void ocl2c_mex_convert(const ocl2c_parameter *parameter, long double number, void *component)
 {
-    if (parameter->element_kind != 'f') {
+    if (parameter->element_kind != 'f' || parameter->element_bytes == 2) { /* a half comes as its bits */
         uint64_t bits = ocl2c_mex_integer(number, parameter->element_kind == 'i', 8 * (int)parameter->element_bytes,
                                           parameter->name);
         memcpy(component, &bits, parameter->element_bytes);

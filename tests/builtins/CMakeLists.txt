@@ -2,7 +2,7 @@ if(NOT TARGET ocl2c_python)
     return()
 endif()
 
-foreach(name IN ITEMS maths integers conversions reals work_group images)
+foreach(name IN ITEMS maths integers conversions reals halves work_group sub_groups images)
     ocl2c_add_pytest(builtins.${name} test_${name}.py UNSANITIZED)
 endforeach()
 

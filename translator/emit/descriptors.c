@@ -40,8 +40,7 @@ static char element_kind(const Type *type)
 {
     if (type->kind != TYPE_SCALAR && type->kind != TYPE_VECTOR && type->kind != TYPE_POINTER)
         return 'V';
-    bool is_half = type->is_half || (type->kind == TYPE_VECTOR && type->element && type->element->is_half);
-    return is_half || is_float(type->scalar) ? 'f' : is_signed(type->scalar) ? 'i' : 'u';
+    return type->is_half || is_float(type->scalar) ? 'f' : is_signed(type->scalar) ? 'i' : 'u';
 }
 
 static void write_quoted(FILE *out, const char *text)

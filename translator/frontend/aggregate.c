@@ -59,7 +59,7 @@ static Value element_at(Lowering *lowering, const Value *whole, const Type *type
 static void fill_part(Lowering *lowering, const Value *target, const Value *source, const Type *type, Node *index,
                       int64_t scale)
 {
-    if (type->is_half || type->scalar == BOOL)
+    if (type->scalar == BOOL)
         type = scalar_type(integer_of((int)type->bytes, false));
     Value from = source ? element_at(lowering, source, type, index, scale) : void_value();
     Value to = element_at(lowering, target, type, index, scale);

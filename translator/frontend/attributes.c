@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_TYPE_ALIGNMENT = 128 };
+enum { LARGEST_TYPE_ALIGNMENT = 128, LARGEST_SUB_GROUP = 64 };
 
 /* Where the declaration's attributes of this name start, with or without underscores; inherited ones included. */
 static StringList find_attributes(Unit *unit, CXCursor declaration, const char *name)
@@ -76,6 +76,17 @@ void read_required_size(Unit *unit, CXCursor kernel, uint64_t size[3])
     const char *token = next_token(printed ? printed + 1 : found.items[0]);
     for (int i = 0; i < 3; i++)
         size[i] = read_argument(unit, kernel, &token);
+}
+
+int required_sub_group_size(Unit *unit, CXCursor kernel)
+{
+    StringList found = find_attributes(unit, kernel, "intel_reqd_sub_group_size");
+    const char *token = found.count ? next_token(found.items[0]) : NULL;
+    uint64_t size = token ? read_argument(unit, kernel, &token) : 1;
+    if (size > LARGEST_SUB_GROUP || size & (size - 1))
+        fail(unit->compilation, location_of(unit, kernel), "a sub-group's size must be a power of two up to %d",
+             LARGEST_SUB_GROUP);
+    return (int)size;
 }
 
 const char *kernel_attributes(Unit *unit, CXCursor kernel)

@@ -10,6 +10,9 @@ bool is_noinline(Unit *unit, CXCursor function);
 /* Leaves `size` alone if the kernel has no reqd_work_group_size. */
 void read_required_size(Unit *unit, CXCursor kernel, uint64_t size[3]);
 
+/* By intel_reqd_sub_group_size; else 1. */
+int required_sub_group_size(Unit *unit, CXCursor kernel);
+
 /* Its size and hints as declared, without blanks, and with a space between two. */
 const char *kernel_attributes(Unit *unit, CXCursor kernel);
 

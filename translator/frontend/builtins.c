@@ -34,11 +34,6 @@ static Value lower_first_argument(const Call *call)
     return call->arguments[0];
 }
 
-static Value lower_truth(const Call *call)
-{
-    return scalar_value(truth_of(call->lowering, scalar_argument(call, 0)));
-}
-
 /* Gives the row's number, if it gives anything. */
 static Value lower_nothing(const Call *call)
 {
@@ -126,20 +121,7 @@ static const Builtin builtins[] = {
     {"atomic_*", lower_atomic, 0},
     {"atom_*", lower_atomic, 0},
 
-    /* A sub-group is one work-item. */
-    {"get_sub_group_size", lower_nothing, 1},
-    {"get_max_sub_group_size", lower_nothing, 1},
-    {"get_sub_group_local_id", lower_nothing, 0},
-    {"get_sub_group_id", lower_linear_id, QUERY_LOCAL_ID},
-    {"get_num_sub_groups", lower_volume, QUERY_LOCAL_SIZE},
-    {"get_enqueued_num_sub_groups", lower_volume, QUERY_ENQUEUED_SIZE},
-    {"sub_group_barrier", lower_nothing, 0},
-    {"sub_group_all", lower_truth, 0},
-    {"sub_group_any", lower_truth, 0},
-    {"sub_group_broadcast", lower_first_argument, 0},
-    {"sub_group_reduce_*", lower_first_argument, 0},
-    {"sub_group_scan_inclusive_*", lower_first_argument, 0},
-    {"sub_group_scan_exclusive_*", lower_exclusive_scan, 0},
+    {"sub_group_*", lower_sub_group_call, 0},
 
     {"printf", lower_printf, 0},
     {"read_pipe", refuse_pipes, 0},
@@ -152,6 +134,12 @@ static const Builtin builtins[] = {
     {"__builtin_unreachable", lower_nothing, 0},
     {"__builtin_prefetch", lower_nothing, 0},
     {"__builtin_assume", lower_nothing, 0},
+    {"__builtin_clz*", lower_bit_count, OP_CLZ},
+    {"__builtin_ctz*", lower_bit_count, 0},
+    {"__builtin_popcount*", lower_bit_count, OP_POPCOUNT},
+    {"__builtin_bswap*", lower_byte_swap, 0},
+    {"__builtin_memcpy", lower_memory_fill, 0},
+    {"__builtin_memset", lower_memory_fill, 0},
 
     {"*", lower_library_call, 0},
 };
@@ -159,6 +147,8 @@ static const Builtin builtins[] = {
 /* What only the library may call. */
 static const Builtin intrinsics[] = {
     {"__ocl2c_group_memory", lower_group_memory, 0},
+    {"__ocl2c_sub_group_size", lower_sub_group_size, 0},
+    {"__ocl2c_lockstep", lower_lockstep, 0},
     {"__ocl2c_*", lower_named_operation, 0},
     {"__libm_*", lower_libm_call, 0},
 };
@@ -182,7 +172,7 @@ Value lower_builtin(Lowering *lowering, const char *name, CXCursor expression)
     bool is_own_constant = after_prefix(name, "__builtin_") && !after_prefix(name, "__builtin_expect");
     Node *constant = is_own_constant ? evaluate(lowering, expression) : NULL;
     if (constant)
-        return scalar_value(constant);
+        return constant_value(lowering, expression, constant);
     Call call = {lowering, lowering->builder, name, .count = clang_Cursor_getNumArguments(expression)};
     const Builtin *row = lowering->unit->is_library ? find_row(intrinsics, COUNT_OF(intrinsics), &call) : NULL;
     if (!row)
@@ -192,7 +182,9 @@ Value lower_builtin(Lowering *lowering, const char *name, CXCursor expression)
     for (int i = 0; i < call.count; i++)
         arguments[i] = lower_loaded(lowering, clang_Cursor_getArgument(expression, (unsigned)i));
     call.arguments = arguments;
-    Value result = row->lower(&call);
+    bool computes = row->lower == lower_operation || row->lower == lower_library_call || row->lower == lower_relation ||
+                    row->lower == lower_sub_group_call;
+    Value result = computes && involves_half(&call) ? lower_in_float(&call, row->lower) : row->lower(&call);
     result.is_product = false;
     return convert(lowering, &result, call.type);
 }

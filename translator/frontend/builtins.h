@@ -30,9 +30,9 @@ static inline Node *argument_part(const Call *call, int index, int component)
 }
 
 /* library_calls.c: the overload of `builtin_<name>` for these arguments, or the scalar one for each component. */
-/* The call itself, as one of the library's `name`. */
-Value call_builtin(const Call *call, const char *name);
 Value call_library(Lowering *lowering, const char *name, int count, const Value *arguments);
+/* The same, with the call's own arguments. */
+Value call_builtin(const Call *call, const char *name);
 Value lower_library_call(const Call *call);
 Value lower_relation(const Call *call);
 Value lower_libm_call(const Call *call);
@@ -42,8 +42,21 @@ Node *build_linear_local_id(Builder *builder);
 Node *build_volume(Builder *builder, Query query);
 Value lower_query(const Call *call);
 Value lower_linear_id(const Call *call);
-Value lower_volume(const Call *call);
-Value lower_exclusive_scan(const Call *call);
+
+/* builtins_sub_groups.c */
+Value lower_sub_group_size(const Call *call);
+Value lower_lockstep(const Call *call);
+Value lower_sub_group_call(const Call *call);
+
+/* builtins_gnu.c */
+Value lower_bit_count(const Call *call);
+Value lower_byte_swap(const Call *call);
+Value lower_memory_fill(const Call *call);
+
+/* half.c */
+bool involves_half(const Call *call);
+/* Lowers the call with floats in place of its halves. */
+Value lower_in_float(const Call *call, Value (*lower)(const Call *call));
 
 /* builtins_vectors.c */
 Value lower_conversion(const Call *call);

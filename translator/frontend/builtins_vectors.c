@@ -6,6 +6,10 @@
 Value lower_conversion(const Call *call)
 {
     const char *modifiers = strchr(call->suffix, '_');
+    if (call->type->is_half)
+        return round_to_half(call->lowering, call->arguments, modifiers);
+    if (involves_half(call))
+        return lower_in_float(call, lower_conversion);
     if (!modifiers)
         return convert(call->lowering, &call->arguments[0], call->type);
     const char *name =
@@ -24,24 +28,21 @@ static Value addressed_vector(const Call *call, int width)
     if (offset->op == OP_CONVERT && is_integer(offset->operands[0]->type))
         offset = offset->operands[0];
     place.address = build_offset(builder, place.address, offset, stride * place.type->bytes);
-    place.type = vector_type(place.type->scalar, width);
+    place.type = with_width(place.type, width);
     return place;
 }
 
 Value lower_vector_load(const Call *call)
 {
-    Value place = addressed_vector(call, width_of(call->type)), value = load(call->lowering, &place);
-    return strstr(call->suffix, "_half") ? call_library(call->lowering, "half_to_float", 1, &value) : value;
+    Value place = addressed_vector(call, width_of(call->type));
+    return convert(call->lowering, &place, call->type);
 }
 
 Value lower_vector_store(const Call *call)
 {
     Value value = call->arguments[0], place = addressed_vector(call, width_of(value.type));
-    if (strstr(call->suffix, "_half")) {
-        const char *rounding = strstr(call->suffix, "_rt");
-        const char *name = arena_format(call->lowering->arena, "to_half%s", rounding ? rounding : "_rte");
-        value = call_library(call->lowering, name, 1, &value);
-    }
+    if (strstr(call->suffix, "_half"))
+        value = round_to_half(call->lowering, &value, strstr(call->suffix, "_rt"));
     store(call->lowering, &place, &value);
     return void_value();
 }

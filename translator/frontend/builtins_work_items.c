@@ -1,9 +1,6 @@
 /* The built-ins that tell a work-item where it stands. */
 #include "frontend/builtins.h"
 
-#include <math.h>
-#include <string.h>
-
 enum { DIMENSIONS = 3 };
 
 static bool is_size(Query query)
@@ -59,22 +56,4 @@ Node *build_volume(Builder *builder, Query query)
 Value lower_linear_id(const Call *call)
 {
     return scalar_value(build_linear_id(call->builder, call->detail == QUERY_GLOBAL_ID));
-}
-
-Value lower_volume(const Call *call)
-{
-    return scalar_value(build_volume(call->builder, (Query)call->detail));
-}
-
-/* No work-item comes before this one in its sub-group, which leaves the operation's identity. */
-Value lower_exclusive_scan(const Call *call)
-{
-    Scalar type = call->type->scalar;
-    bool is_min = strcmp(call->suffix, "min") == 0;
-    if (strcmp(call->suffix, "add") == 0)
-        return scalar_value(build_bits(call->builder, type, 0));
-    if (is_float(type))
-        return scalar_value(build_float(call->builder, type, is_min ? INFINITY : -INFINITY));
-    uint64_t least = is_signed(type) ? UINT64_C(1) << (scalar_bits(type) - 1) : 0;
-    return scalar_value(build_bits(call->builder, type, is_min ? ~least : least));
 }

@@ -7,11 +7,19 @@
 #include <strings.h>
 
 /* Clang's header claims two features for every 2.0 device, and its NAN cannot initialise a constant. */
-const char source_prelude[] = "#undef __opencl_c_pipes\n#undef __opencl_c_device_enqueue\n"
+static const char prelude[] = "#undef __opencl_c_pipes\n#undef __opencl_c_device_enqueue\n"
                               "#undef NAN\n#define NAN (__builtin_nanf(\"\"))\n";
 
+/* A program may use these, but sees their macros only if it defines them itself. They would lead portable code away
+ * from floats and plain loops, which are faster here, and change the types that its launchers take. */
+static const char *const unannounced[] = {
+    "cl_khr_fp16", "cl_khr_subgroup_ballot", "cl_khr_subgroup_clustered_reduce", "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_arithmetic", "cl_khr_subgroup_non_uniform_vote", "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative", "cl_intel_subgroups", "cl_intel_subgroups_short",
+};
+
 static const char extensions[] =
-    "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,+cl_khr_subgroups,"
+    "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,+cl_khr_subgroups,+cl_intel_subgroups,+cl_intel_subgroups_short,"
     "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
     "+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,"
     "+__opencl_c_fp64,+__opencl_c_images,+__opencl_c_3d_image_writes,+__opencl_c_read_write_images,"
@@ -24,7 +32,7 @@ static const char *const version_2_features[] = {
     "-D__opencl_c_atomic_order_acq_rel",  "-D__opencl_c_atomic_order_seq_cst",
     "-D__opencl_c_atomic_scope_device",   "-D__opencl_c_atomic_scope_all_devices",
     "-D__opencl_c_read_write_images",     "-D__opencl_c_program_scope_global_variables",
-    "-D__opencl_subgroup_builtins",       "-D__opencl_c_images",
+    "-D__opencl_c_images",
 };
 
 static const struct {
@@ -76,6 +84,9 @@ static void append_device(Arena *arena, StringList *arguments, int version)
         arena_format(arena, "-fbracket-depth=%d", MAX_BRACKET_DEPTH),
     };
     append_all(arena, arguments, words, COUNT_OF(words));
+    for (int i = 0; i < COUNT_OF(unannounced); i++)
+        APPEND(arena, *arguments, arena_format(arena, "-D%s", unannounced[i]));
+    APPEND(arena, *arguments, "-D__opencl_subgroup_builtins");
     if (version >= 200)
         append_all(arena, arguments, version_2_features, COUNT_OF(version_2_features));
     else
@@ -91,6 +102,17 @@ static bool names_device_version(StringList options)
     return false;
 }
 
+const char *source_prelude(Compilation *compilation, bool keeps_extensions)
+{
+    Arena *arena = &compilation->arena;
+    const char *text = prelude;
+    for (int i = 0; i < COUNT_OF(unannounced) && !keeps_extensions; i++)
+        if (!has_option(compilation->options.clang_arguments, arena_format(arena, "-D%s", unannounced[i])) &&
+            !has_option(compilation->options.clang_arguments, arena_format(arena, "-D%s=1", unannounced[i])))
+            text = arena_format(arena, "%s#undef %s\n", text, unannounced[i]);
+    return text;
+}
+
 StringList source_arguments(Compilation *compilation)
 {
     Arena *arena = &compilation->arena;
@@ -101,6 +123,8 @@ StringList source_arguments(Compilation *compilation)
     int version = language_version(compilation, options);
     append_all(arena, &arguments, options.items, options.count);
     append_device(arena, &arguments, version);
+    if (compilation->reads_full_header)
+        append_all(arena, &arguments, (const char *[]){"-cl-no-stdinc", "-Xclang", "-finclude-default-header"}, 3);
     if (!names_device_version(options))
         APPEND(arena, arguments, arena_format(arena, "-D__OPENCL_VERSION__=%d", version < 120 ? 120 : version));
     append_all(arena, &arguments, (const char *[]){"-include", "/dev/stdin"}, 2);

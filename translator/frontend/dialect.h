@@ -13,7 +13,7 @@ int language_version(Compilation *compilation, StringList options);
 
 /* For the user's own file; they start with clang's path, and expect source_prelude on the standard input. */
 StringList source_arguments(Compilation *compilation);
-extern const char source_prelude[];
+const char *source_prelude(Compilation *compilation, bool keeps_extensions);
 
 /* For preprocessed text, which already holds clang's header. The library has no options. */
 StringList parser_arguments(Compilation *compilation, const StringList *options);

@@ -2,6 +2,7 @@
 #include "frontend/lowering.h"
 
 #include "frontend/text.h"
+#include "ir/constant.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -9,13 +10,15 @@
 Node *evaluate(Lowering *lowering, CXCursor expression)
 {
     const Type *type = type_of(lowering, expression);
-    if (type->kind != TYPE_SCALAR || type->is_half)
+    if (type->kind != TYPE_SCALAR)
         return NULL;
     CXEvalResult result = clang_Cursor_Evaluate(expression);
     CXEvalResultKind kind = result ? clang_EvalResult_getKind(result) : CXEval_UnExposed;
     Node *number = NULL;
     if (kind == CXEval_Int)
         number = build_bits(lowering->builder, type->scalar, (uint64_t)clang_EvalResult_getAsLongLong(result));
+    else if (kind == CXEval_Float && type->is_half)
+        number = build_bits(lowering->builder, U16, half_bits(clang_EvalResult_getAsDouble(result)));
     else if (kind == CXEval_Float)
         number = build_float(lowering->builder, type->scalar, clang_EvalResult_getAsDouble(result));
     clang_EvalResult_dispose(result);
@@ -28,6 +31,11 @@ Node *lower_constant(Lowering *lowering, CXCursor expression)
     if (!number)
         FAIL(lowering, "this expression is not supported");
     return number;
+}
+
+Value constant_value(Lowering *lowering, CXCursor expression, Node *number)
+{
+    return (Value){.type = type_of(lowering, expression), .parts = {number}};
 }
 
 static Value lower_string(Lowering *lowering, CXCursor literal)
@@ -195,7 +203,7 @@ static Value lower_cast(Lowering *lowering, CXCursor cast)
     Value value = lower_expression(lowering, operand);
     /* Clang has made a true into 1 by now, and a vector's true is -1. */
     if (type->kind == TYPE_VECTOR && value.type->kind == TYPE_SCALAR && casts_bool(lowering, cast, operand))
-        value = scalar_value(from_truth(lowering, truth_of(lowering, load(lowering, &value).parts[0]), type));
+        value = scalar_value(from_truth(lowering, truth_of(lowering, load(lowering, &value).parts[0]), type->is_half ? vector_type(F32, 2) : type));
     if (type->kind == TYPE_VECTOR && value.type->kind == TYPE_VECTOR && type != value.type) {
         value = load(lowering, &value);
         return reinterpret(lowering, &value, type);
@@ -243,7 +251,7 @@ static Value lower_hidden(Lowering *lowering, CXCursor expression)
         return lower_shufflevector(lowering, &operands, type);
     bool keeps_bits = starts_with_word(text, "__builtin_astype");
     if (!keeps_bits && !starts_with_word(text, "__builtin_convertvector"))
-        return scalar_value(lower_constant(lowering, expression));
+        return constant_value(lowering, expression, lower_constant(lowering, expression));
     Value value = lower_loaded(lowering, operands.items[0]);
     return keeps_bits ? reinterpret(lowering, &value, type) : convert(lowering, &value, type);
 }
@@ -267,7 +275,7 @@ static Value lower_by_kind(Lowering *lowering, CXCursor expression)
     case CXCursor_StmtExpr: return lower_statement_expression(lowering, expression);
     case CXCursor_BlockExpr: FAIL(lowering, "blocks and device-side enqueue are not supported");
     case CXCursor_GenericSelectionExpr: FAIL(lowering, "_Generic is not part of OpenCL C; use overloadable functions");
-    default: return scalar_value(lower_constant(lowering, expression));
+    default: return constant_value(lowering, expression, lower_constant(lowering, expression));
     }
 }
 
@@ -291,5 +299,6 @@ Value lower_loaded(Lowering *lowering, CXCursor expression)
 
 Node *lower_condition(Lowering *lowering, CXCursor expression)
 {
-    return truth_of(lowering, lower_loaded(lowering, expression).parts[0]);
+    Value value = lower_expression(lowering, expression);
+    return truth_of(lowering, widen_half(lowering, &value).parts[0]);
 }

@@ -19,7 +19,15 @@ static void parse_source(Frontend *frontend)
            {options->input, options->clang_arguments, preprocess(compilation, &has_warnings)});
     Unit *unit = frontend->units = NEW(&compilation->arena, Unit);
     open_unit(unit, compilation, frontend->pieces.items[0].text, &frontend->pieces.items[0].options);
-    if ((has_warnings || clang_getNumDiagnostics(unit->tree)) && !diagnose(compilation)) {
+    char **text = &frontend->pieces.items[0].text;
+    /* A program's own overload hides the built-ins of its name, which clang declares only on demand. */
+    if (has_errors(unit) && (strstr(*text, "overloadable") || strstr(*text, "intel_sub_group_"))) {
+        compilation->reads_full_header = true;
+        *text = preprocess(compilation, &has_warnings);
+        close_unit(unit);
+        open_unit(unit, compilation, *text, &frontend->pieces.items[0].options);
+    }
+    if ((has_warnings || clang_getNumDiagnostics(unit->tree)) && !diagnose(compilation, *text)) {
         explain_missing_features(unit);
         longjmp(compilation->on_error, 1);
     }
@@ -53,6 +61,7 @@ static void settle_liberties(Frontend *frontend)
         compilation->relaxed_math &=
             has_option(options, "-cl-fast-relaxed-math") ||
             (has_option(options, "-cl-unsafe-math-optimizations") && has_option(options, "-cl-finite-math-only"));
+        compilation->hides_warnings |= has_option(options, "-w");
         module->flushes_subnormals &= has_option(options, "-cl-denorms-are-zero");
         module->allows_non_uniform_groups &=
             language_version(compilation, options) >= 200 && !has_option(options, "-cl-uniform-work-group-size");

@@ -120,6 +120,7 @@ void lower_kernel(Frontend *frontend, Unit *unit, CXCursor definition)
     table_put(unit->arena, &frontend->kernels, kernel->name, kernel);
     kernel->is_kernel = true;
     read_required_size(unit, definition, kernel->required_size);
+    kernel->sub_group_size = required_sub_group_size(unit, definition);
     kernel->attributes = kernel_attributes(unit, definition);
     lower_body(frontend, unit, definition, kernel);
 }
@@ -194,7 +195,8 @@ Value lower_call(Lowering *lowering, CXCursor call)
     /* Clang declares built-ins unseen, all but printf. */
     const char *name = name_of(lowering->unit, callee);
     if (!lowering->unit->is_library && strcmp(name, "printf") != 0 &&
-        look_up(&lowering->unit->declared, declaration_key(callee)))
+        look_up(&lowering->unit->declared, declaration_key(callee)) &&
+        !clang_Location_isInSystemHeader(clang_getCursorLocation(callee)))
         return call_function(lowering, call, callee, import_name(lowering, callee));
     return lower_builtin(lowering, name, call);
 }

@@ -30,10 +30,12 @@ static Value lower_vector_list(Lowering *lowering, const Type *type, CXCursor li
     int count = 0;
     for (int i = 0; i < items.count && count < width_of(type); i++) {
         CXCursor item = items.items[i];
-        Value value = item.kind == CXCursor_InitListExpr ? lower_vector_list(lowering, scalar_type(type->scalar), item)
+        Value value = item.kind == CXCursor_InitListExpr ? lower_vector_list(lowering, with_width(type, 1), item)
                                                          : lower_loaded(lowering, item);
         if (width_of(value.type) == 1 && type->kind != TYPE_VECTOR)
             return convert(lowering, &value, type);
+        if (type->is_half || value.type->is_half)
+            value = convert(lowering, &value, with_width(type, width_of(value.type)));
         for (int part = 0; part < width_of(value.type) && count < width_of(type); part++)
             vector.parts[count++] = build_convert(lowering->builder, type->scalar, value.parts[part]);
     }
@@ -193,7 +195,7 @@ static Value lower_whole(Lowering *lowering, const Type *type, CXCursor initiali
         return lower_vector_list(lowering, type, initialiser);
     /* Unlike the builder, clang folds offsets and differences of addresses. */
     Node *number = lowering->is_static ? evaluate(lowering, initialiser) : NULL;
-    return number ? scalar_value(number) : lower_expression(lowering, initialiser);
+    return number ? constant_value(lowering, initialiser, number) : lower_expression(lowering, initialiser);
 }
 
 /* `shared` is NULL, or keeps the value for the other members of a range, since its effects happen once. */

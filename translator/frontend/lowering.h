@@ -91,6 +91,10 @@ Node *top_bit_of(Lowering *lowering, Node *number);
 Node *from_truth(Lowering *lowering, Node *truth, const Type *type);
 void check_function_size(Lowering *lowering);
 
+/* half.c: both load. The first leaves other types as they are; the second takes "_rtz" and its kin, or NULL. */
+Value widen_half(Lowering *lowering, const Value *value);
+Value round_to_half(Lowering *lowering, const Value *value, const char *mode);
+
 /* aggregate.c: a NULL `source` stands for zeros. */
 void fill_place(Lowering *lowering, const Value *target, const Value *source);
 /* Opens `for (i = first; i < end; i += step)` and gives i. */
@@ -111,6 +115,8 @@ Node *lower_condition(Lowering *lowering, CXCursor expression);
 /* A number that clang can work out; NULL if it cannot. */
 Node *evaluate(Lowering *lowering, CXCursor expression);
 Node *lower_constant(Lowering *lowering, CXCursor expression);
+/* What one of those two gave, with its type in the source. */
+Value constant_value(Lowering *lowering, CXCursor expression, Node *number);
 
 /* operator.c */
 Value lower_unary(Lowering *lowering, CXCursor expression);

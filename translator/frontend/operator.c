@@ -16,7 +16,7 @@ static const Op binary_ops[] = {
 
 static const Type *promoted(const Type *type)
 {
-    return type->kind == TYPE_SCALAR && type->bytes < 4 ? scalar_type(I32) : type;
+    return type->kind == TYPE_SCALAR && type->bytes < 4 && !type->is_half ? scalar_type(I32) : type;
 }
 
 /* A vector's components wrap, as they do under clang. */
@@ -88,6 +88,10 @@ static Value arithmetic(Lowering *lowering, CXCursor expression, Op op, const Va
     if (right->type->kind == TYPE_POINTER)
         return pointer_arithmetic(lowering, op, right, left);
     Value second = convert(lowering, right, left->type);
+    if (left->type->is_half) {
+        Value first = widen_half(lowering, left), exact = arithmetic(lowering, expression, op, &first, &second);
+        return round_to_half(lowering, &exact, NULL);
+    }
     Value result = {.type = left->type, .is_product = op == OP_MUL && is_float(left->type->scalar)};
     bool may_fuse = (op == OP_ADD || op == OP_SUB) && contracts(lowering, expression);
     for (int i = 0; i < width_of(result.type); i++)
@@ -111,6 +115,8 @@ static Value compare(Lowering *lowering, Op op, const Value *left, const Value *
 static Value lower_vector_logic(Lowering *lowering, Op op, const Cursors *operands, const Type *type)
 {
     Value left = lower_operand(lowering, operands->items[0]), right = lower_operand(lowering, operands->items[1]);
+    left = widen_half(lowering, &left);
+    right = widen_half(lowering, &right);
     Value result = {.type = type};
     for (int i = 0; i < width_of(type); i++) {
         Node *a = truth_of(lowering, left.parts[i]), *b = truth_of(lowering, right.parts[i]);
@@ -161,8 +167,11 @@ Value lower_binary(Lowering *lowering, CXCursor expression)
                    ? lower_vector_logic(lowering, op, &operands, type)
                    : scalar_value(from_truth(lowering, lower_short_circuit(lowering, op, &operands), type));
     Value left = lower_operand(lowering, operands.items[0]), right = lower_operand(lowering, operands.items[1]);
-    if (op_info[op].traits & COMPARES)
+    if (op_info[op].traits & COMPARES) {
+        left = widen_half(lowering, &left);
+        right = widen_half(lowering, &right);
         return compare(lowering, op, &left, &right, type);
+    }
     return arithmetic(lowering, expression, op, &left, &right);
 }
 
@@ -186,7 +195,7 @@ Value lower_compound_assignment(Lowering *lowering, CXCursor expression)
 static Value lower_step(Lowering *lowering, CXCursor expression, Op op, bool gives_old)
 {
     Value place = lower_expression(lowering, last_operand(expression)), old = load(lowering, &place);
-    Scalar type = old.type->kind == TYPE_POINTER ? I32 : promoted(old.type)->scalar;
+    Scalar type = old.type->kind == TYPE_POINTER ? I32 : old.type->is_half ? F32 : promoted(old.type)->scalar;
     Value one = scalar_value(build_integer(lowering->builder, type, 1));
     Value value = updated(lowering, expression, op, &old, &one);
     value = assign(lowering, &place, &value);
@@ -205,12 +214,16 @@ static Value lower_sign_or_not(Lowering *lowering, CXCursor expression, enum CXU
 {
     Builder *builder = lowering->builder;
     Value value = lower_loaded(lowering, last_operand(expression));
+    if (kind == CXUnaryOperator_LNot)
+        value = widen_half(lowering, &value);
     value.type = type_of(lowering, expression);
     value.is_product &= kind == CXUnaryOperator_Minus;
     for (int i = 0; i < width_of(value.type); i++) {
         Node *part = value.parts[i];
         if (kind == CXUnaryOperator_LNot)
             part = from_truth(lowering, build_unary(builder, OP_NOT, truth_of(lowering, part)), value.type);
+        else if (value.type->is_half)
+            part = build_binary(builder, OP_XOR, part, build_bits(builder, U16, 0x8000));
         else
             part = mark_overflow(build_unary(builder, kind == CXUnaryOperator_Not ? OP_NOT : OP_NEG, part), value.type);
         value.parts[i] = part;

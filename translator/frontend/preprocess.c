@@ -33,7 +33,7 @@ static void check_input(Compilation *compilation)
         fail(compilation, (Location){0}, "'%s' is a binary file, not OpenCL C source", path);
 }
 
-static Outcome run_clang(Compilation *compilation, const char *action, const char *option, int cpu_seconds)
+static Outcome run_clang(Compilation *compilation, const char *action, const char *option, int cpu_seconds, bool keeps_extensions)
 {
     Arena *arena = &compilation->arena;
     const char *path = compilation->options.input;
@@ -42,7 +42,7 @@ static Outcome run_clang(Compilation *compilation, const char *action, const cha
     APPEND(arena, arguments, option);
     APPEND(arena, arguments, *path == '-' || *path == '@' ? arena_format(arena, "./%s", path) : path);
     APPEND(arena, arguments, NULL);
-    Outcome outcome = run_process(compilation, arguments.items, source_prelude, cpu_seconds);
+    Outcome outcome = run_process(compilation, arguments.items, source_prelude(compilation, keeps_extensions), cpu_seconds);
     if (outcome.ending == ENDED_TOO_LONG)
         fail(compilation, (Location){0},
              "with its macros and includes expanded, '%s' is larger than the limit of %d MiB", path,
@@ -56,7 +56,7 @@ static Outcome run_clang(Compilation *compilation, const char *action, const cha
 
 static Outcome expand(Compilation *compilation, const char *option)
 {
-    Outcome outcome = run_clang(compilation, "-E", option, MAX_PREPROCESSOR_SECONDS);
+    Outcome outcome = run_clang(compilation, "-E", option, MAX_PREPROCESSOR_SECONDS, false);
     if (outcome.ending == ENDED_WITH_ERROR) {
         fputs(outcome.errors, compilation->messages);
         longjmp(compilation->on_error, 1);
@@ -69,6 +69,7 @@ static void list_dependencies(Compilation *compilation, const char *text)
 {
     Arena *arena = &compilation->arena;
     Table listed = {0};
+    compilation->dependencies.count = 0;
     APPEND(arena, compilation->dependencies, compilation->options.input);
     for (const char *marker = text; (marker = strstr(marker, "\n# 1 \"")); marker++) {
         const char *quote = strchr(marker, '"');
@@ -121,9 +122,12 @@ char *preprocess(Compilation *compilation, bool *has_warnings)
     return may_pack_by_macro(outcome.output) ? expand_pack_pragmas(compilation, outcome.output) : outcome.output;
 }
 
-bool diagnose(Compilation *compilation)
+/* Clang declares an extension's built-ins only while its macro is defined. */
+bool diagnose(Compilation *compilation, const char *expanded)
 {
-    Outcome outcome = run_clang(compilation, "-fsyntax-only", "-ferror-limit=10", MAX_DIAGNOSIS_SECONDS);
+    const char *own = strstr(expanded, "\n# 1 \"/dev/stdin\"");
+    bool uses_extensions = own && (strstr(own, "cl_khr_fp16") || strstr(own, "sub_group"));
+    Outcome outcome = run_clang(compilation, "-fsyntax-only", "-ferror-limit=10", MAX_DIAGNOSIS_SECONDS, uses_extensions);
     fputs(outcome.errors, compilation->messages);
     return outcome.ending == ENDED_WELL;
 }

@@ -8,6 +8,6 @@
 char *preprocess(Compilation *compilation, bool *has_warnings);
 
 /* Prints clang's warnings and errors for the input as it was written, and returns whether there was no error. */
-bool diagnose(Compilation *compilation);
+bool diagnose(Compilation *compilation, const char *expanded);
 
 #endif

@@ -71,7 +71,8 @@ static void add_argument(Rewriting *rewriting, const Specifier *specifier, int i
     int length = (int)(specifier->end - specifier->start);
     if (index >= call->count)
         FAIL(call->lowering, "printf has no argument for '%.*s'", length, specifier->start);
-    const Type *given = call->arguments[index].type;
+    const Value number = widen_half(call->lowering, &call->arguments[index]);
+    const Type *given = number.type;
     Scalar type = printed_type(specifier), passed = scalar_bytes(type) < 4 ? integer_of(4, is_signed(type)) : type;
     if (is_aggregate(given) || width_of(given) != specifier->width ||
         (specifier->conversion == 's' && given->kind != TYPE_POINTER))
@@ -81,7 +82,7 @@ static void add_argument(Rewriting *rewriting, const Specifier *specifier, int i
         add_text(rewriting, specifier->start, (size_t)specifier->style_length);
         add_text(rewriting, "l", type == I64 || type == U64);
         add_text(rewriting, &specifier->conversion, 1);
-        Node *part = build_convert(call->builder, type, argument_part(call, index, i));
+        Node *part = build_convert(call->builder, type, number.parts[i]);
         APPEND(call->lowering->arena, rewriting->operands, build_convert(call->builder, passed, part));
     }
 }

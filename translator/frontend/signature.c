@@ -25,8 +25,6 @@ static const char *spell_type(Unit *unit, CXType type)
 
 void add_to_signature(Lowering *lowering, CXCursor parameter, const char *name, const Type *type)
 {
-    if (type->is_half)
-        FAIL(lowering, "half arithmetic is not supported; pass '%s' as a float", name);
     CXType written = clang_getCursorType(parameter), canonical = clang_getCanonicalType(written);
     KernelParameter described = {.name = name, .type = type, .location = lowering->builder->location};
     if (type->kind == TYPE_POINTER) {

@@ -108,6 +108,22 @@ static bool lengthens_chain(const char *token)
     return false;
 }
 
+/* OpenCL reserves `long long` for 128 bits, but vendors' compilers take it as `long`, and programs count on that. */
+static void shorten_long_long(Survey *survey, const char *token)
+{
+    char *start = survey->text + (token - survey->text), *end = start + (token_end(token) - token);
+    if (starts_with_word(token, "long") && starts_with_word(next_token(token), "long"))
+        memset(start, ' ', strlen("long"));
+    bool counts_bits = after_prefix(token, "__builtin_clz") || after_prefix(token, "__builtin_ctz") ||
+                       after_prefix(token, "__builtin_popcount");
+    for (char *at = start; (counts_bits || isdigit((unsigned char)*token)) && at + 1 < end; at++) {
+        if (tolower(at[0]) == 'l' && at[1] == at[0]) {
+            memmove(at, at + 1, (size_t)(end - at - 1));
+            end[-1] = ' ';
+        }
+    }
+}
+
 static void read_token(Survey *survey, const char *token)
 {
     if (strchr("([{", *token))
@@ -123,6 +139,7 @@ static void read_token(Survey *survey, const char *token)
              "this statement nests or chains more operators and branches than the limit of %d; split it",
              MAX_CHAIN_LENGTH);
     survey->previous = token;
+    shorten_long_long(survey, token);
 }
 
 ContractionChanges survey_text(Compilation *compilation, char *text)

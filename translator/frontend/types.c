@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-static const Type half = {
-    .kind = TYPE_SCALAR, .scalar = U16, .count = 1, .bytes = 2, .alignment = 2, .name = "half", .is_half = true};
 static const Type sampler = {.kind = TYPE_SAMPLER, .scalar = U32, .bytes = 4, .alignment = 4, .name = "sampler_t"};
 
 static const struct {
@@ -127,8 +125,8 @@ static const Type *translate_pointer(Unit *unit, CXType type, Location location)
 static const Type *translate_vector(Unit *unit, CXType type, Location location)
 {
     const Type *element = translate_type(unit, clang_getElementType(type), location);
-    const Type *vector = vector_type(element->scalar, (int)clang_getNumElements(type));
-    if (!vector || vector->kind != TYPE_VECTOR || element->is_half)
+    const Type *vector = with_width(element, (int)clang_getNumElements(type));
+    if (!vector || vector->kind != TYPE_VECTOR)
         refuse(unit, type, location);
     return vector;
 }
@@ -183,7 +181,7 @@ static const Type *translate_simple(enum CXTypeKind kind)
     case CXType_ULong: return scalar_type(U64);
     case CXType_Float: return scalar_type(F32);
     case CXType_Double: return scalar_type(F64);
-    case CXType_Half: return &half;
+    case CXType_Half: return half_type(1);
     case CXType_OCLSampler: return &sampler;
     default: return NULL;
     }

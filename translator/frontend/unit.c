@@ -199,6 +199,14 @@ static Complaint complaint_at(Unit *unit, unsigned index)
     return complaint;
 }
 
+bool has_errors(Unit *unit)
+{
+    for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tree); i < count; i++)
+        if (complaint_at(unit, i).message)
+            return true;
+    return false;
+}
+
 void require_no_errors(Unit *unit)
 {
     for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tree); i < count; i++) {
@@ -211,7 +219,7 @@ void require_no_errors(Unit *unit)
 
 void explain_missing_features(Unit *unit)
 {
-    static const char no_half[] = "half arithmetic is not supported; use float, with vload_half and vstore_half";
+    static const char no_half[] = "half arithmetic needs `#pragma OPENCL EXTENSION cl_khr_fp16 : enable`";
     static const char no_pipes[] = "pipes are not supported";
     static const char no_enqueue[] = "blocks and device-side enqueue are not supported";
     static const struct {
@@ -219,9 +227,6 @@ void explain_missing_features(Unit *unit)
     } features[] = {
         {"half' is not allowed", no_half},
         {"cl_khr_fp16", no_half},
-        {"type name 'half", no_half},
-        {"identifier 'half2'", no_half},
-        {"identifier 'half4'", no_half},
         {"'pipe'", no_pipes},
         {"_pipe'", no_pipes},
         {"blocks support", no_enqueue},

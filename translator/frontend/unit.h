@@ -34,6 +34,7 @@ void open_unit(Unit *unit, Compilation *compilation, char *text, const StringLis
 void close_unit(Unit *unit);
 
 /* Fails with the first error, if the text has one. */
+bool has_errors(Unit *unit);
 void require_no_errors(Unit *unit);
 /* Fails with the reason if an error comes from a part of OpenCL that ocl2c leaves out. */
 void explain_missing_features(Unit *unit);

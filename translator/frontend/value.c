@@ -162,8 +162,6 @@ Value convert(Lowering *lowering, const Value *value, const Type *type)
 {
     if (type->kind == TYPE_VOID)
         return void_value();
-    if (value->type->is_half || type->is_half)
-        FAIL(lowering, "half arithmetic is not supported; use vload_half and vstore_half");
     if (value->type->kind == TYPE_ARRAY && type->kind == TYPE_POINTER)
         return (Value){.type = type, .parts = {value->address}};
     Value source = load(lowering, value);
@@ -173,6 +171,8 @@ Value convert(Lowering *lowering, const Value *value, const Type *type)
         FAIL(lowering, "this conversion is not supported");
     if (source.type->kind == TYPE_VECTOR && width_of(source.type) != width_of(type))
         return reinterpret(lowering, &source, type);
+    if (source.type->is_half != type->is_half)
+        source = type->is_half ? round_to_half(lowering, &source, NULL) : widen_half(lowering, &source);
     Value result = {.type = type};
     for (int i = 0; i < width_of(type); i++) {
         if (i >= width_of(source.type))

@@ -130,6 +130,22 @@ static uint64_t convert(Scalar type, const Node *value)
     return value->bits;
 }
 
+uint64_t half_bits(double number)
+{
+    uint64_t sign = signbit(number) ? 0x8000 : 0;
+    if (!(fabs(number) < 65520))
+        return sign | (isnan(number) ? 0x7e00 : 0x7c00);
+    int exponent = fabs(number) < 0x1p-14 ? -14 : ilogb(number);
+    return sign | (((uint64_t)(exponent + 14) << 10) + (uint64_t)rint(ldexp(fabs(number), 10 - exponent)));
+}
+
+static double half_value(uint64_t bits)
+{
+    int field = bits >> 10 & 31, fraction = bits & 1023;
+    double size = field == 31 ? fraction ? NAN : INFINITY : ldexp(field ? 1024 + fraction : 2 * fraction, field - 25);
+    return bits & 0x8000 ? -size : size;
+}
+
 bool fold_constants(Op op, Scalar type, int operand_count, Node *const *operands, uint64_t *bits)
 {
     if (operand_count == 0 || op == OP_OFFSET || op == OP_CALL_MATH)
@@ -142,6 +158,10 @@ bool fold_constants(Op op, Scalar type, int operand_count, Node *const *operands
         *bits = operands[operands[0]->bits ? 1 : 2]->bits;
     else if (op == OP_CONVERT)
         *bits = convert(type, operands[0]);
+    else if (op == OP_TO_HALF)
+        *bits = half_bits(float_value(operands[0]));
+    else if (op == OP_FROM_HALF)
+        *bits = float_bits(F32, half_value(operands[0]->bits));
     else if (op == OP_BITCAST)
         *bits = operands[0]->bits;
     else if (is_float(from))

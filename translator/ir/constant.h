@@ -18,4 +18,7 @@ static inline bool is_constant(const Node *node, int64_t value)
 /* Fails if an operand is no constant, or if the result depends on the CPU. */
 bool fold_constants(Op op, Scalar type, int operand_count, Node *const *operands, uint64_t *bits);
 
+/* Of the nearest half, or of the even one at a tie. */
+uint64_t half_bits(double number);
+
 #endif

@@ -41,6 +41,7 @@ typedef enum Query {
     QUERY_GROUP_FIRST,
     /* Of the launch. */
     QUERY_DIMENSIONS,
+    QUERY_SUB_GROUP_SIZE, /* until settle.c */
     QUERY_ARGUMENT_BYTES, /* of kernel parameter `index` */
     /* Where scratch memory lies. A private object whose address becomes a number lies there too. */
     QUERY_LOCAL_MEMORY,
@@ -193,6 +194,7 @@ struct Node {
     bool never_overflows; /* a signed ADD, SUB, MUL, NEG or CONVERT that overflows only where the source may not */
     bool is_speculative;  /* moved to where it may overflow after all, for a result that is then unused */
     bool is_likely;       /* IF */
+    bool is_lockstep;     /* BARRIER: only for the work-items that reach it together */
     bool waits;           /* LOOP, CALL: it may not end until another work-item has acted */
     bool is_in_word;      /* LOAD: the source also reads the four bytes that start `index` bytes before it */
     bool is_masked;       /* VECTOR_LOAD, VECTOR_STORE */
@@ -247,6 +249,7 @@ struct Function {
     bool is_noinline;
     LIST(KernelParameter) signature;
     uint64_t required_size[3]; /* by its source or its facts */
+    int sub_group_size;
     KernelFacts facts;
     bool has_whole_groups;  /* the local size divides the global size */
     const char *attributes; /* of a kernel, as declared */

@@ -23,6 +23,7 @@ const char *const query_names[QUERY_COUNT] = {
     [QUERY_GLOBAL_OFFSET] = "global_offset",
     [QUERY_GROUP_FIRST] = "group_first",
     [QUERY_DIMENSIONS] = "dimensions",
+    [QUERY_SUB_GROUP_SIZE] = "sub_group_size",
     [QUERY_ARGUMENT_BYTES] = "argument_bytes",
     [QUERY_LOCAL_MEMORY] = "local_memory",
     [QUERY_LOCAL_BYTES] = "local_bytes",

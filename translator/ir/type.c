@@ -90,6 +90,25 @@ const Type *vector_type(Scalar scalar, int count)
     return NULL;
 }
 
+#define HALVES(count_, slots, ...) \
+    {.scalar = U16, .count = (count_), .bytes = 2L * (slots), .alignment = 2L * (slots), .is_half = true, __VA_ARGS__}
+#define HALF_VECTOR(count, slots) HALVES(count, slots, .kind = TYPE_VECTOR, .element = halves, .name = "half" #count)
+
+static const Type halves[WIDTH_COUNT] = {
+    HALVES(1, 1, .kind = TYPE_SCALAR, .name = "half"), HALF_VECTOR(2, 2), HALF_VECTOR(3, 4), HALF_VECTOR(4, 4), HALF_VECTOR(8, 8), HALF_VECTOR(16, 16),
+};
+
+const Type *half_type(int count)
+{
+    const Type *bits = vector_type(U16, count);
+    return bits ? &halves[bits - numbers[U16]] : NULL;
+}
+
+const Type *with_width(const Type *type, int count)
+{
+    return type->is_half ? half_type(count) : vector_type(type->scalar, count);
+}
+
 const Type *array_type(Arena *arena, const Type *element, int64_t count)
 {
     Type *type = NEW(arena, Type);

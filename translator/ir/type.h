@@ -69,12 +69,15 @@ struct Type {
     Space space;        /* of a pointer's target */
     bool is_constant;   /* a pointer to const, or a read-only image */
     bool is_write_only; /* of an image */
-    bool is_half;       /* storage only, as U16 */
+    bool is_half;       /* of a scalar or vector, whose `scalar` is then U16 */
 };
 
 const Type *scalar_type(Scalar scalar);
 /* A scalar if `count` is 1. */
 const Type *vector_type(Scalar scalar, int count);
+const Type *half_type(int count);
+/* With the components of `type`. */
+const Type *with_width(const Type *type, int count);
 const Type *array_type(Arena *arena, const Type *element, int64_t count);
 
 #endif

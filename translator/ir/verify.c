@@ -127,6 +127,8 @@ static bool has_right_types(const Node *node)
     case OP_CEIL:
     case OP_TRUNC:
     case OP_RINT: return is_float(type) && operands_are(node, 0, type);
+    case OP_FROM_HALF: return type == F32 && first == U16;
+    case OP_TO_HALF: return type == U16 && first == F32;
     case OP_SELECT: return first == BOOL && operands_are(node, 1, type);
     case OP_CONVERT: return is_number(type) && (is_number(first) || first == BOOL);
     case OP_BITCAST: return is_storable(type) && is_storable(first) && scalar_bytes(type) == scalar_bytes(first);

@@ -1,4 +1,4 @@
-/* What the front end builds vload_half and vstore_half from. */
+/* What the front end builds halves' roundings from, and the functions that depend on their format. */
 #ifndef real
 #define TEMPLATE "half.cl"
 #include "for_each_real.h"
@@ -6,9 +6,27 @@
 #include "half.h"
 
 #if BY_TYPE(1, 0)
-OVERLOAD float builtin_half_to_float(ushort code)
+OVERLOAD int builtin_isnormal_of_half(ushort x)
 {
-    return widen_half(code);
+    return ((x & 0x7fff) >= 0x400) & ((x & 0x7fff) < 0x7c00);
+}
+
+OVERLOAD ushort builtin_nan_of_half(ushort code)
+{
+    return code | 0x7e00;
+}
+
+OVERLOAD ushort builtin_nextafter_of_half(ushort code, ushort target_code)
+{
+    float x = widen_half(code), target = widen_half(target_code);
+    int next = x == 0 ? (target_code & 0x8000) + 1 : (x < target) == (x > 0) ? code + 1 : code - 1;
+    return ((x < target) | (x > target)) ? next : x == target ? target_code : 0x7e00;
+}
+
+OVERLOAD float builtin_fract_of_half(float x, float *whole)
+{
+    float part = fract(x, whole);
+    return part > 0x1.ffcp-1f ? 0x1.ffcp-1f : part;
 }
 #endif
 

@@ -299,7 +299,7 @@ static void check_node(Checker *checker, Node *node)
     checker->builder = builder_before(checker->arena, checker->kernel, node);
     if (is_access(node) || node->op == OP_ATOMIC)
         check_access(checker, node);
-    if (node->op == OP_BARRIER)
+    if (node->op == OP_BARRIER && !node->is_lockstep)
         check_barrier(checker, node);
     if (node->op == OP_SET && node->variable->type == POINTER)
         set_shadow(checker, node->variable, bounds_of(checker, node->operands[0]));

@@ -55,11 +55,11 @@ static bool parse_value(const char *text, const Type *type, uint64_t *bits)
         return take_name(&text, orders, bits) && take_name(&text, channel_types, bits) && !*text;
     if (type->kind == TYPE_SAMPLER && take_name(&text, address_modes, bits))
         return take_name(&text, filters, bits) && (!*text || take_name(&text, coordinates, bits)) && !*text;
-    if (!is_float(type->scalar))
+    if (!is_float(type->scalar) && !type->is_half)
         return parse_integer(text, type->scalar, bits);
     char *end = NULL;
     double number = type->scalar == F32 ? strtof(text, &end) : strtod(text, &end);
-    *bits = float_bits(type->scalar, number);
+    *bits = type->is_half ? half_bits(number) : float_bits(type->scalar, number);
     return !*end && !isnan(number);
 }
 

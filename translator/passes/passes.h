@@ -38,6 +38,7 @@ bool settle_formats(Work *work);
 bool settle_facts(Work *work);
 bool find_effects(Work *work);
 bool find_waits(Work *work);
+bool keep_lockstep(Work *work);
 
 bool hoist_invariants(Work *work);
 bool hoist_operations(Work *work);

@@ -69,6 +69,7 @@ static const Pass function_passes[] = {
     {"split-variables", split_variables, OPTIONAL, 0},
     {"effects", find_effects, 0, 0},
     {"waits", find_waits, 0, 0},
+    {"lockstep", keep_lockstep, KERNELS_ONLY, 0},
     {"check", check_accesses, KERNELS_ONLY, 0},
 };
 

@@ -91,6 +91,7 @@ static Node *answer(Builder *builder, const Node *node)
     uint64_t global = is_per_dimension(node) ? kernel->facts.global_size[node->index] : 0;
     uint64_t groups = global == 1 ? 1 : global && local ? (global + local - 1) / local : 0;
     switch (node->query) {
+    case QUERY_SUB_GROUP_SIZE: return build_integer(builder, U64, kernel->sub_group_size);
     case QUERY_ENQUEUED_SIZE: return local ? build_bits(builder, U64, local) : NULL;
     case QUERY_LOCAL_SIZE: return local == 1 || global == 1 ? build_bits(builder, U64, 1) : NULL;
     case QUERY_LOCAL_ID: return local == 1 || global == 1 ? build_bits(builder, U64, 0) : NULL;

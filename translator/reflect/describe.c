@@ -110,6 +110,7 @@ static ReflectedKernel describe_kernel(Arena *arena, Caller *caller)
     return (ReflectedKernel){
         .name = kernel->name,
         .attributes = kernel->attributes,
+        .sub_group_size = (size_t)kernel->sub_group_size,
         .required_size = {kernel->required_size[0], kernel->required_size[1], kernel->required_size[2]},
         .local_bytes = local_bytes_below(caller, kernel),
         .parameter_count = (size_t)kernel->signature.count,

@@ -51,6 +51,7 @@ static void put_kernel(Record *record, const ReflectedKernel *kernel)
     record_put_text(record, kernel->attributes);
     for (int d = 0; d < 3; d++)
         record_put_number(record, kernel->required_size[d]);
+    record_put_number(record, kernel->sub_group_size);
     record_put_number(record, kernel->local_bytes);
     record_put_number(record, kernel->parameter_count);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
@@ -65,6 +66,7 @@ static void take_kernel(RecordReader *reader, ReflectedKernel *kernel)
     kernel->attributes = record_take_text(reader);
     for (int d = 0; d < 3; d++)
         kernel->required_size[d] = record_take_number(reader);
+    kernel->sub_group_size = record_take_number(reader);
     kernel->local_bytes = record_take_number(reader);
     kernel->parameter_count = record_take_count(reader);
     ReflectedParameter *parameters = NEW_ARRAY(reader->arena, ReflectedParameter, kernel->parameter_count);
