@@ -143,7 +143,8 @@ static cl_int perform_launch(void *details)
 {
     const Launch *launch = details;
     ocl2c_status status = host_launch(launch->code, &launch->range, launch->kernel->arguments);
-    if (status == OCL2C_SUCCESS)
+    if (status == OCL2C_SUCCESS ||
+        (status == OCL2C_CHECK_FAILED && record_faults(launch->kernel->reflected->name, ocl2c_last_error())))
         return CL_COMPLETE;
     if (status == OCL2C_CHECK_FAILED)
         print_message(ocl2c_last_error());

@@ -75,6 +75,15 @@ void print_if_invited(const char *message)
         print_message(message);
 }
 
+bool record_faults(const char *kernel, const char *faults)
+{
+    const char *path = getenv("OCL2C_FAULT_FILE");
+    FILE *file = path ? fopen(path, "ae") : NULL;
+    for (size_t length; file && (length = strcspn(faults, "\n")); faults += length + (faults[length] != 0))
+        fprintf(file, "%s(): %.*s\n", kernel, (int)length, faults);
+    return file && fclose(file) == 0;
+}
+
 void print_cache_warning(const char *warning)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;

@@ -20,4 +20,7 @@ void print_message(const char *message);
 void print_if_invited(const char *message);
 void print_cache_warning(const char *warning);
 
+/* For the summary of `ocl2c exec`. Returns false if that has not asked for them. */
+bool record_faults(const char *kernel, const char *faults);
+
 #endif

@@ -3,6 +3,7 @@
 #include "cli/home.h"
 #include "cli/options.h"
 #include "host.h"
+#include "summary.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -17,6 +18,7 @@ static const char help[] = "usage: ocl2c exec [OPTION...] -- PROGRAM [ARGUMENT..
                            "  " EXEC_SUMMARY "\n\n"
                            "  --as-gpu             also answer a program that only asks for a GPU\n"
                            "  --checked            report accesses out of bounds and partial barriers\n"
+                           "  --checked=all        also races and unset values; ends with a summary\n"
                            "  --explain            say how each kernel was scheduled, and why\n"
                            "  --scalar             run one work-item at a time\n"
                            "  -D, -U, -I, -cl-...  OpenCL build options, after the program's own\n"
@@ -24,7 +26,8 @@ static const char help[] = "usage: ocl2c exec [OPTION...] -- PROGRAM [ARGUMENT..
                            "The other options of 'ocl2c --help' work too, but for those about output files. All are\n"
                            "added to the variable OCL2C_OPTIONS, which the driver reads.\n\n"
                            "Exit status: the program's; 125 if an option is wrong or a part of ocl2c is missing,\n"
-                           "126 if the program cannot start, 127 if it is not found.\n";
+                           "126 if the program cannot start, 127 if it is not found;\n"
+                           "3 if it succeeds but --checked=all finds a fault.\n";
 
 static const Location nowhere = {0};
 
@@ -184,6 +187,8 @@ static int run(Compilation *compilation, char **words)
         fail(compilation, nowhere, "name a program after '--': ocl2c exec [OPTION...] -- PROGRAM [ARGUMENT...]");
     pass_options(compilation, options);
     choose_platform(compilation);
+    if (strstr(getenv("OCL2C_OPTIONS"), "--checked="))
+        supervise_program(compilation);
     const int error = start_program(&compilation->arena, words);
     fprintf(stderr, "ocl2c: error: cannot start '%s': %s\n", *words, strerror(error));
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_START;

@@ -98,6 +98,8 @@ static ocl2c_status ocl2c_plan_job(ocl2c_job *job, const ocl2c_range *range)
         ocl2c_arguments_are_disjoint(job->kernel, job->arguments);
     job->version = ocl2c_choose_version(job, range);
     ocl2c_choose_threads(job, range->threads);
+    if (job->kernel->flags & OCL2C_KERNEL_WATCHED)
+        ocl2c_begin_watching(job);
     if (!sees_groups)
         ocl2c_shape_groups(job);
     return ocl2c_measure_scratch(job);
@@ -116,7 +118,11 @@ static ocl2c_status ocl2c_plan_and_run(ocl2c_job *job, const ocl2c_range *range)
     if (!ocl2c_prepare_worker(job, &caller))
         return ocl2c_fail(job, OCL2C_OUT_OF_MEMORY, "the system refused %zu bytes of local and private memory",
                           job->group.local_bytes + job->group.private_bytes);
-    ocl2c_run_job(job, &caller);
+    if (job->group.watcher)
+        ocl2c_run_groups(job, &caller, 0, job->group_count);
+    else
+        ocl2c_run_job(job, &caller);
+    ocl2c_end_watching(job);
     if (job->kernel->flags & OCL2C_KERNEL_PRINTS)
         fflush(stdout);
     return ocl2c_has_failed(job) ? OCL2C_CHECK_FAILED : OCL2C_SUCCESS;

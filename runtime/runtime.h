@@ -20,6 +20,8 @@ enum {
     OCL2C_ERROR_BYTES = 1024,
 };
 
+typedef struct ocl2c_watch ocl2c_watch;
+
 /* One launch, filled in step by step. */
 typedef struct ocl2c_job {
     const ocl2c_kernel *kernel;
@@ -29,6 +31,7 @@ typedef struct ocl2c_job {
     size_t item_count, group_count;
     int threads;
     size_t worthwhile_claims; /* into how many pieces its work may be cut before cutting costs more than it gains */
+    ocl2c_watch *watch;
     atomic_bool failed;
     char *error; /* the launching thread's message */
 } ocl2c_job;
@@ -112,6 +115,10 @@ OCL2C_API void ocl2c_restore_environment(const ocl2c_environment *own);
 
 /* groups.c */
 OCL2C_API void ocl2c_run_groups(ocl2c_job *job, ocl2c_worker *worker, size_t begin, size_t end);
+
+/* watch.c */
+OCL2C_API void ocl2c_begin_watching(ocl2c_job *job);
+OCL2C_API void ocl2c_end_watching(ocl2c_job *job);
 
 /* threads.c */
 OCL2C_API int ocl2c_most_threads(int requested);

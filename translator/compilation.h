@@ -40,6 +40,7 @@ typedef struct Options {
     const char *prefix;          /* starts every public name; never NULL */
     StringList clang_arguments;  /* -D, -U, -I, -cl-*, -w, -Werror, each as one word */
     bool scalar, checked, line_directives, multi_target, standalone, mex, explain;
+    bool checks_all, checks_equal_writes, warns_of_all;
     StringList kernels; /* the only ones to translate; none: all */
     /* For hosts. */
     bool reflects;    /* run the front end alone, and print a Report */

@@ -62,7 +62,24 @@ typedef struct ocl2c_group {
     /* Fails the launch with OCL2C_CHECK_FAILED. The first message stands, and no more work-groups start. */
     void (*report)(const struct ocl2c_group *group, const char *format, ...);
     void *launch; /* the runtime's own */
+    const struct ocl2c_watcher *watcher; /* only with OCL2C_KERNEL_WATCHED */
 } ocl2c_group;
+
+enum { OCL2C_WATCH_READ, OCL2C_WATCH_WRITE, OCL2C_WATCH_ATOMIC };
+enum { OCL2C_WATCH_SYNCHRONISES = 1, OCL2C_WATCH_EQUAL_WRITES = 2 };
+
+/* What a kernel calls under --checked=all. A `place` is "file:line", and an `item` counts within its group. */
+typedef struct ocl2c_watcher {
+    /* As each work-item starts, which must leave if this gives zero. No store is smaller than `granule`. */
+    int (*start)(const ocl2c_group *group, unsigned flags, unsigned sub_group_size, unsigned granule);
+    /* Marks private memory as never written. */
+    void (*forget)(const ocl2c_group *group, const char *address, size_t bytes);
+    /* Takes the bits of a write, and those of them that were never written. Gives the latter for a read. */
+    uint64_t (*access)(const ocl2c_group *group, const char *place, size_t item, unsigned barriers, unsigned kind,
+                       const char *address, size_t bytes, uint64_t bits, uint64_t unset);
+    void (*fault)(const ocl2c_group *group, const char *place, size_t item, const char *kind, const char *format,
+                  int64_t first, int64_t second);
+} ocl2c_watcher;
 
 enum {
     OCL2C_ASSUMES_SMALL_IDS = 1,     /* global offset + global size < 2^31 in every dimension */
@@ -95,6 +112,7 @@ enum {
     OCL2C_KERNEL_FLUSHES = 16, /* runs with subnormal numbers read and written as zero */
     OCL2C_KERNEL_WAITS = 32,   /* a work-item may wait for another; comes with OCL2C_KERNEL_SEES_GROUPS */
     OCL2C_KERNEL_HAS_FACTS = 64,
+    OCL2C_KERNEL_WATCHED = 128, /* comes with OCL2C_KERNEL_CHECKED */
 };
 
 #define OCL2C_FORMAT_BITS(order, type) ((uint64_t)(order) << 32 | (uint32_t)(type))

@@ -28,7 +28,7 @@ class BuildError(Exception):
 
 
 class CheckError(RuntimeError):
-    """A kernel built with `checked=True` went out of bounds, or only part of a work-group reached a barrier."""
+    """A kernel built with `checked=True` or `--checked=all` has a fault, which the message names."""
 
 
 def _choose(what: str, name: str, choices: Mapping[str, Value]) -> Value:

@@ -93,6 +93,16 @@ def test_the_program_keeps_its_arguments_status_and_signals(run):
     run("--", "sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
 
 
+def test_checked_all_lets_the_program_finish_and_sums_up(run):
+    unset = "int unset(void) { int v; return v; }"
+    twice = "sh", "-c", '"$@" && "$@"', "sh", *ANSWER, unset
+    lines = run("--checked=all", "-DVALUE=unset()", "--", *twice, status=3).stderr.splitlines()
+    assert lines[-2].startswith("answer(): source.cl:2: uninitialised value") and lines[-2].endswith("(2 times)")
+    assert lines[-1] == "ocl2c: --checked=all found 1 fault"
+    assert "found 0 faults" in run("--checked=all", "-DVALUE=1", "--", *ANSWER).stderr
+    run("--checked=all", "--", "sh", "-c", "exit 7", status=7)
+
+
 def test_the_python_package_ignores_no_signal_for_the_program():
     command = [sys.executable, "-m", "ocl2c", "exec", "--", "sh", "-c", "kill -PIPE $$"]
     assert subprocess.run(command, env=os.environ | {"PYTHONPATH": f"{BUILD}/python"}).returncode == -signal.SIGPIPE

@@ -4,7 +4,7 @@ if(NOT TARGET ocl2c_python)
 endif()
 
 ocl2c_add_pytest(language.messages test_messages.py)
-foreach(name IN ITEMS checked debuggers options printf random_jumps vendors)
+foreach(name IN ITEMS checked checked_all debuggers options printf random_jumps vendors)
     ocl2c_add_pytest(language.${name} test_${name}.py UNSANITIZED)
 endforeach()
 

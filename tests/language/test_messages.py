@@ -3,8 +3,7 @@
 import pytest
 
 REFUSED = {
-    "half variable": ("half h = a[0]; a[0] = h;", "half arithmetic is not supported"),
-    "half vector": ("half4 h;", "half arithmetic is not supported"),
+    "half variable": ("half h = a[0]; a[0] = h;", "half arithmetic needs `#pragma"),
     "pipe": ("read_pipe(a, a);", "pipe"),
     "enqueue": ("enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{});", "device-side enqueue"),
     "block": ("int (^one)(void) = ^{ return 1; }; a[0] = one();", "blocks"),
@@ -12,7 +11,6 @@ REFUSED = {
     "undefined function": ("int absent(int); a[0] = absent(1);", "'absent' is declared but never defined"),
     "undefined overload": ("int max(global int *); a[0] = max(a);", "'max' is declared but never defined"),
     "undefined variable": ("extern constant int absent; a[0] = absent;", "'absent' is declared but never defined"),
-    "wide integer": ("long long wide = a[0];", "'long long' is not supported"),
     "large array": ("int large[1 << 27]; a[0] = large[a[1]];", "'large' is larger than the limit"),
     "format": ('printf(a[0] ? "a" : "b");', "must be a string literal"),
     "missing argument": ('printf("%d %d", 1);', "no argument for '%d'"),

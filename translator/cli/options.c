@@ -53,6 +53,7 @@ static const Option known_options[] = {
     {"-I", "FOLDER", OPTION_FOR_CLANG, 0, "search FOLDER for included files"},
     {"-cl-*", NULL, OPTION_FOR_CLANG, 0, "OpenCL's build options: -cl-std=CL2.0, -cl-fast-relaxed-math, ..."},
     {"-w", NULL, OPTION_FOR_CLANG, 0, "hide warnings"},
+    {"-Wall", NULL, OPTION_SWITCH, AT(options.warns_of_all), "also warn of barriers that not all work-items may reach"},
     {"-Werror", NULL, OPTION_FOR_CLANG, 0, "make warnings errors"},
     {"-MD", NULL, OPTION_SWITCH, AT(request.lists_dependencies), "also write the files read, as a rule for make"},
     {"-MMD", NULL, OPTION_SWITCH, AT(request.lists_dependencies), "the same as -MD"},
@@ -60,6 +61,8 @@ static const Option known_options[] = {
     {"-MT", "TARGET", OPTION_LIST, AT(request.targets), "name that rule's target"},
     {"-MP", NULL, OPTION_SWITCH, AT(request.phony_targets), "add an empty rule for each included file"},
     {"--checked", NULL, OPTION_SWITCH, AT(options.checked), "report accesses out of bounds and partial barriers"},
+    {"--checked=all", NULL, OPTION_SWITCH, AT(options.checks_all), "also races, unset values and indices past a row"},
+    {"--checked=strict", NULL, OPTION_SWITCH, AT(options.checks_equal_writes), "also races that write equal values"},
     {"--line-directives", NULL, OPTION_SWITCH, AT(options.line_directives), "point debuggers into the .cl file"},
     {"-g", NULL, OPTION_SWITCH, AT(options.line_directives), "the same as --line-directives"},
     {"--scalar", NULL, OPTION_SWITCH, AT(options.scalar), "run one work-item at a time"},
@@ -251,6 +254,8 @@ static void complete_settings(Compilation *compilation, Options *options, Reques
     check_prefix(compilation, options->prefix);
     language_version(compilation, options->clang_arguments);
     options->disabled = split_optimisations(compilation, options->disabled);
+    options->checks_all |= options->checks_equal_writes;
+    options->checked |= options->checks_all;
     options->standalone |= options->mex;
     name_outputs(&compilation->arena, options, request);
 }

@@ -188,6 +188,9 @@ static Expression call_c(Writer *writer, const Node *node)
 {
     if (strcmp(node->symbol, "ocl2c_report") == 0)
         return call_with(writer, "group->report", "group", node, 0);
+    static const char watch[] = "ocl2c_watch_";
+    if (strncmp(node->symbol, watch, strlen(watch)) == 0)
+        return call_with(writer, format(writer, "group->watcher->%s", node->symbol + strlen(watch)), "group", node, 0);
     add_line(writer->arena, &writer->preamble, "OCL2C_DEFINE_PRINTF");
     return call_with(writer, node->symbol, NULL, node, 0);
 }

@@ -82,8 +82,9 @@ static Function *define_group_memory(Module *module)
     add_result(arena, function, add_variable(arena, function, "result", POINTER));
     const Type *type = array_type(arena, scalar_type(U64), OCL2C_MAX_GROUP_ITEMS + 8);
     Builder builder = builder_at_end(arena, function, &function->body);
-    build_set(&builder, function->results.items[0],
-              build_address(&builder, add_object(module, function, function->name, type, SPACE_LOCAL)));
+    Object *memory = add_object(module, function, function->name, type, SPACE_LOCAL);
+    memory->is_library = true;
+    build_set(&builder, function->results.items[0], build_address(&builder, memory));
     APPEND(arena, module->functions, function);
     return function;
 }

@@ -165,7 +165,19 @@ static Value lower_subscripted(Lowering *lowering, CXCursor operand)
     return base.type->kind == TYPE_POINTER ? load(lowering, &base) : base;
 }
 
-static Value lower_subscript(Lowering *lowering, CXCursor subscript)
+/* For watch.c. A whole variable has its bounds tested anyway, and a last field of one element stands for any number. */
+static void mark_subscript(Lowering *lowering, const Value *array, Node *index)
+{
+    Builder *builder = lowering->builder;
+    if (!lowering->frontend->compilation->options.checks_all || lowering->unit->is_library || lowering->is_static ||
+        array->type->kind != TYPE_ARRAY || array->type->count <= 1 ||
+        (array->address->op == OP_ADDRESS && array->address->object->type == array->type))
+        return;
+    Node *operands[] = {build_convert(builder, U64, index), build_integer(builder, U64, array->type->count)};
+    build_node(builder, OP_CALL_C, VOID, 2, operands)->symbol = "ocl2c_subscript";
+}
+
+Value lower_subscript(Lowering *lowering, CXCursor subscript, bool is_accessed)
 {
     Cursors operands = operands_of(lowering->unit, subscript);
     bool is_reversed = type_of(lowering, operands.items[0])->kind == TYPE_SCALAR;
@@ -177,6 +189,8 @@ static Value lower_subscript(Lowering *lowering, CXCursor subscript)
         base = copy_to_temporary(lowering, "vector", &base);
     if (base.type->kind == TYPE_VECTOR && !is_in_order(&base))
         index = swizzled_index(lowering, &base, index);
+    if (is_accessed)
+        mark_subscript(lowering, &base, index);
     Value element =
         base.type->kind == TYPE_POINTER ? pointee(&base) : place_within(lowering, &base, base.type->element, 0);
     element.address = build_offset(lowering->builder, element.address, index, element.type->bytes);
@@ -262,7 +276,7 @@ static Value lower_by_kind(Lowering *lowering, CXCursor expression)
     case CXCursor_UnexposedExpr: return lower_hidden(lowering, expression);
     case CXCursor_DeclRefExpr: return lower_reference(lowering, expression);
     case CXCursor_MemberRefExpr: return lower_member(lowering, expression);
-    case CXCursor_ArraySubscriptExpr: return lower_subscript(lowering, expression);
+    case CXCursor_ArraySubscriptExpr: return lower_subscript(lowering, expression, true);
     case CXCursor_CallExpr: return lower_call(lowering, expression);
     case CXCursor_StringLiteral: return lower_string(lowering, expression);
     case CXCursor_ParenExpr: return lower_expression(lowering, last_operand(expression));

@@ -111,6 +111,7 @@ Value lower_expression(Lowering *lowering, CXCursor expression);
 Value lower_loaded(Lowering *lowering, CXCursor expression);
 /* For an operator, which takes a bool beside a vector as 1 where a cast gives -1. */
 Value lower_operand(Lowering *lowering, CXCursor expression);
+Value lower_subscript(Lowering *lowering, CXCursor subscript, bool is_accessed);
 Node *lower_condition(Lowering *lowering, CXCursor expression);
 /* A number that clang can work out; NULL if it cannot. */
 Node *evaluate(Lowering *lowering, CXCursor expression);

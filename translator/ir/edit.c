@@ -62,6 +62,7 @@ static Object *twin_of(Module *module, Function *function, const Object *object)
     Object *twin = add_object(module, function, object->name, object->type, object->space);
     twin->alignment = object->alignment;
     twin->location = object->location;
+    twin->is_library = object->is_library;
     twin->origin = origin;
     return twin;
 }
@@ -73,6 +74,7 @@ Copier copier_from(Module *module, Builder builder, const Function *source)
     for (int i = 0; i < source->variables.count; i++) {
         const Variable *variable = source->variables.items[i];
         copier.variables[i] = add_variable(builder.arena, builder.function, variable->name, variable->type);
+        copier.variables[i]->is_declared = variable->is_declared;
         copier.variables[i]->is_library = variable->is_library || source->is_library;
     }
     for (int i = 0; i < source->objects.count; i++)

@@ -138,6 +138,7 @@ typedef struct Variable {
     Width width;
     bool is_library; /* its name is a built-in's, which its values don't take */
     bool is_result;
+    bool is_declared; /* by the source, so that it holds nothing at first */
     bool is_shared; /* one for the work-group; every work-item that sets it gives the same value */
 } Variable;
 
@@ -158,7 +159,7 @@ struct Object {
     Location location;
     unsigned char *initial; /* type->bytes of them; NULL for zeros, and for private and local objects */
     LIST(Relocation) relocations;
-    bool is_string;
+    bool is_string, is_library;
     bool is_interleaved;  /* of a private one: its copies may lie element by element; set by note_layouts() */
     const Object *origin; /* of a local object that inlining copied: all its copies in a function are one */
     Storage storage;

@@ -46,19 +46,24 @@ static Node *number(Checker *checker, uint64_t value)
     return build_bits(&checker->builder, U64, value);
 }
 
-static Node *string(Checker *checker, const char *text)
+Node *build_string(Module *module, Builder *builder, Table *strings, const char *text)
 {
-    Object *object = table_get(&checker->strings, text);
+    Object *object = table_get(strings, text);
     if (!object) {
         int64_t bytes = (int64_t)strlen(text) + 1;
-        Type *type = NEW(checker->arena, Type);
+        Type *type = NEW(builder->arena, Type);
         *type = (Type){.kind = TYPE_ARRAY, .element = &character, .count = bytes, .bytes = bytes, .alignment = 1};
-        object = add_object(checker->module, checker->kernel, "message", type, SPACE_CONSTANT);
-        object->initial = (unsigned char *)arena_copy(checker->arena, text, strlen(text));
+        object = add_object(module, builder->function, "message", type, SPACE_CONSTANT);
+        object->initial = (unsigned char *)arena_copy(builder->arena, text, strlen(text));
         object->is_string = true;
-        table_put(checker->arena, &checker->strings, text, object);
+        table_put(builder->arena, strings, text, object);
     }
-    return build_address(&checker->builder, object);
+    return build_address(builder, object);
+}
+
+static Node *string(Checker *checker, const char *text)
+{
+    return build_string(checker->module, &checker->builder, &checker->strings, text);
 }
 
 /* Builds what happens if `is_faulty`, up to the call of finish_report. */
@@ -294,9 +299,16 @@ static void check_barrier(Checker *checker, Node *barrier)
                   (Node *[]){arrived, expected});
 }
 
+static bool is_watch_of_access(const Node *node)
+{
+    return node->op == OP_CALL_C && strcmp(node->symbol, "ocl2c_watch_access") == 0;
+}
+
 static void check_node(Checker *checker, Node *node)
 {
     checker->builder = builder_before(checker->arena, checker->kernel, node);
+    if (node->previous && is_watch_of_access(node->previous)) /* which reads the memory too */
+        checker->builder.before = node->previous;
     if (is_access(node) || node->op == OP_ATOMIC)
         check_access(checker, node);
     if (node->op == OP_BARRIER && !node->is_lockstep)

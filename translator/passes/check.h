@@ -7,8 +7,11 @@
 #ifndef OCL2C_PASSES_CHECK_H
 #define OCL2C_PASSES_CHECK_H
 
-#include "ir/ir.h"
+#include "ir/build.h"
 
 void add_checks(Module *module, Function *kernel);
+
+/* The address of a constant string. `strings` keeps one for each text. */
+Node *build_string(Module *module, Builder *builder, Table *strings, const char *text);
 
 #endif

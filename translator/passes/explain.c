@@ -97,3 +97,18 @@ void explain_lanes(const Work *work, const Strides *strides, Bundle *const *bund
             remark(work->compilation, node->location, "this call has no vector form, so lanes make it in turn");
     }
 }
+
+void warn_of_barriers(const Work *work)
+{
+    Divergence divergence = find_divergence(work->scratch, work->function);
+    FOR_EACH_NESTED (node, &work->function->body) {
+        if (node->op != OP_BARRIER || node->is_lockstep)
+            continue;
+        const Node *around = owner_of(node);
+        while (around && !varies(&divergence, around))
+            around = owner_of(around);
+        if (around)
+            warn(work->compilation, node->location,
+                 "all work-items of a group must reach this barrier, but their ids decide whether they do");
+    }
+}

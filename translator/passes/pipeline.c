@@ -7,6 +7,7 @@
 #include "passes/facts.h"
 #include "passes/phases.h"
 #include "passes/versions.h"
+#include "passes/watch.h"
 
 #include <string.h>
 
@@ -27,6 +28,10 @@ typedef struct Pass {
 
 static bool check_accesses(Work *work)
 {
+    if (work->compilation->options.warns_of_all)
+        warn_of_barriers(work);
+    if (work->compilation->options.checks_all)
+        add_watches(work->module, work->function);
     if (work->compilation->options.checked)
         add_checks(work->module, work->function);
     return work->compilation->options.checked;

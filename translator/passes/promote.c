@@ -103,6 +103,7 @@ static void promote_access(Work *work, const Object *object, Cell *cells, Node *
     if (!cells[start].variable) {
         const char *name = object->name ? name_at(work->arena, object->name, object->type, start) : NULL;
         cells[start].variable = add_variable(work->arena, work->function, name, cells[start].widest);
+        cells[start].variable->is_declared = true;
     }
     Builder builder = builder_before(work->arena, work->function, access);
     resolve_operands(access);

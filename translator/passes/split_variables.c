@@ -111,6 +111,7 @@ bool split_variables(Work *work)
         if (!*owner)
             *owner = add_variable(work->arena, function, node->variable->name, node->variable->type);
         (*owner)->is_library = node->variable->is_library;
+        (*owner)->is_declared = node->variable->is_declared;
         node->variable = *owner;
     }
     return true;

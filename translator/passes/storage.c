@@ -102,7 +102,7 @@ static void lay_out(Work *work, Object *object, int64_t gang_items)
 bool place_objects(Work *work)
 {
     Function *function = work->function;
-    bool asks_for_spaces = false, changed = false;
+    bool asks_for_spaces = work->compilation->options.checks_all, changed = false;
     const ObjectUse *uses = find_object_uses(work->scratch, function);
     note_layouts(work->scratch, function);
     int64_t stack = 0;
