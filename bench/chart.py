@@ -27,9 +27,7 @@ def draw_suite(panel: Element, results: Results, suite: str, octaves: range) -> 
 
     ratios = results.speed_ups(suite)
     kernels = sorted(results.seconds[suite], key=lambda kernel: -ratios.get(kernel, 0))
-    heading = suite.capitalize() + (
-        f": geometric mean {results.mean_speed_up(suite):.2f}×" if ratios else ""
-    )
+    heading = suite.capitalize() + (f": geometric mean {results.mean_speed_up(suite):.2f}×" if ratios else "")
     add(panel, "text", heading, x=16, y=TOP - 14, font_size=13, font_weight="bold")
     bottom = TOP + ROW_HEIGHT * len(kernels)
     for ratio in (2.0**octave for octave in octaves if octave % (len(octaves) // 8 + 1) == 0):

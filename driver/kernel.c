@@ -196,7 +196,8 @@ static bool is_size_list(size_t bytes)
     return bytes && bytes <= 3 * sizeof(size_t) && bytes % sizeof(size_t) == 0;
 }
 
-static cl_int answer_about_local_size(Query query, size_t lanes, bool wants_count, const size_t *local_size, size_t bytes)
+static cl_int answer_about_local_size(Query query, size_t lanes, bool wants_count, const size_t *local_size,
+                                      size_t bytes)
 {
     if (!local_size || !is_size_list(bytes))
         return CL_INVALID_VALUE;
@@ -218,8 +219,8 @@ static cl_int answer_local_size(Query query, cl_kernel kernel, const size_t *cou
     size_t items = 1;
     for (size_t d = 0; d < bytes / sizeof(size_t); d++)
         items *= size[d];
-    bool is_possible =
-        (items + lanes - 1) / lanes == *count && items && (required[0] ? items == largest_group(kernel) : items <= largest_group(kernel));
+    bool is_possible = (items + lanes - 1) / lanes == *count && items &&
+                       (required[0] ? items == largest_group(kernel) : items <= largest_group(kernel));
     return answer_bytes(query, is_possible ? size : none, bytes);
 }
 

@@ -68,7 +68,8 @@ static void pass_on(int signal)
 void supervise_program(Compilation *compilation)
 {
     const char *folder = getenv("TMPDIR");
-    char *path = arena_format(&compilation->arena, "%s/ocl2c-faults-XXXXXX", folder && *folder == '/' ? folder : "/tmp");
+    char *path =
+        arena_format(&compilation->arena, "%s/ocl2c-faults-XXXXXX", folder && *folder == '/' ? folder : "/tmp");
     const int descriptor = mkstemp(path);
     if (descriptor < 0 || setenv("OCL2C_FAULT_FILE", path, true) != 0 || (program = fork()) < 0)
         fail(compilation, (Location){0}, "cannot prepare to collect the program's faults: %s", strerror(errno));

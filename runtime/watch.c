@@ -41,8 +41,8 @@ struct ocl2c_watch {
     uint32_t lanes, group_items; /* the latter rounded up to whole sub-groups */
     size_t group;                /* the current one's number, plus one */
     uint32_t group_start, latest;
-    bool has_synchronised;  /* the group has made an atomic that may order its accesses after others' */
-    unsigned char *unset;   /* a bit for each of local and private memory */
+    bool has_synchronised; /* the group has made an atomic that may order its accesses after others' */
+    unsigned char *unset;  /* a bit for each of local and private memory */
     uintptr_t scratch;
     size_t scratch_bytes;
     ocl2c_fault faults[OCL2C_MOST_FAULTS];
@@ -78,10 +78,11 @@ static void ocl2c_allocate_cells(const ocl2c_group *group, ocl2c_watch *watch)
         bytes += (double)(watch->areas[i].bytes >> watch->granule_shift) * sizeof(ocl2c_cell);
     bool fits = bytes <= (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2;
     for (size_t i = 0; i < watch->area_count && fits; i++)
-        fits = (watch->areas[i].cells = calloc((watch->areas[i].bytes >> watch->granule_shift) + 1, sizeof(ocl2c_cell)));
+        fits =
+            (watch->areas[i].cells = calloc((watch->areas[i].bytes >> watch->granule_shift) + 1, sizeof(ocl2c_cell)));
     if (!fits || !(watch->unset = calloc(watch->scratch_bytes + 1, 1)))
-    group->report(group, "--checked=all needs %.1f GB to watch these buffers, which does not fit; try smaller ones",
-                  bytes / 1e9);
+        group->report(group, "--checked=all needs %.1f GB to watch these buffers, which does not fit; try smaller ones",
+                      bytes / 1e9);
 }
 
 static void ocl2c_open_watch(const ocl2c_group *group, unsigned flags, unsigned lanes, unsigned granule)
@@ -92,7 +93,8 @@ static void ocl2c_open_watch(const ocl2c_group *group, unsigned flags, unsigned 
         group->report(group, "--checked=all watches at most %d work-items in a launch", INT32_MAX);
         return;
     }
-    ocl2c_watch *watch = job->watch = calloc(1, sizeof *watch + (job->kernel->parameter_count + 1) * sizeof(ocl2c_area));
+    ocl2c_watch *watch = job->watch =
+        calloc(1, sizeof *watch + (job->kernel->parameter_count + 1) * sizeof(ocl2c_area));
     if (!watch) {
         group->report(group, "there is no memory for --checked=all");
         return;
@@ -198,9 +200,14 @@ static bool ocl2c_note_race(const ocl2c_touch *touch, ocl2c_visit earlier, bool 
     ocl2c_name_item(touch->group, touch->visit.item, names[0]);
     ocl2c_name_item(touch->group, earlier.item, names[1]);
     snprintf(text, OCL2C_FAULT_BYTES, "%s %s %s memory that %s %s at %.80s, %s", names[0],
-             touch->visit.is_atomic ? "updates" : touch->writes ? "writes" : "reads", touch->is_local ? "local" : "global",
-             names[1], earlier.is_atomic ? "updated" : was_write ? "wrote" : "read", other_place,
-             earlier.time < watch->group_start ? "in another group" : "with no barrier between");
+             touch->visit.is_atomic ? "updates"
+             : touch->writes        ? "writes"
+                                    : "reads",
+             touch->is_local ? "local" : "global", names[1],
+             earlier.is_atomic ? "updated"
+             : was_write       ? "wrote"
+                               : "read",
+             other_place, earlier.time < watch->group_start ? "in another group" : "with no barrier between");
     return true;
 }
 
@@ -259,14 +266,16 @@ static uint64_t ocl2c_watch_access(const ocl2c_group *group, const char *place, 
                   (int32_t)((uintptr_t)place - (uintptr_t)watch->first_place)},
         .writes = kind == OCL2C_WATCH_WRITE,
     };
-    touch.keeps_value = touch.writes && !(watch->flags & OCL2C_WATCH_EQUAL_WRITES) && memcmp(address, &bits, bytes) == 0;
+    touch.keeps_value =
+        touch.writes && !(watch->flags & OCL2C_WATCH_EQUAL_WRITES) && memcmp(address, &bits, bytes) == 0;
     ocl2c_touch_cells(&touch, (uintptr_t)address, bytes);
     watch->has_synchronised |= kind == OCL2C_WATCH_ATOMIC && watch->flags & OCL2C_WATCH_SYNCHRONISES;
 
     const size_t offset = (uintptr_t)address - watch->scratch;
     uint64_t found = 0;
     if (offset >= watch->scratch_bytes && unset)
-        ocl2c_watch_fault(group, place, item, "uninitialised value", "stores a value that comes from memory which was never written", 0, 0);
+        ocl2c_watch_fault(group, place, item, "uninitialised value",
+                          "stores a value that comes from memory which was never written", 0, 0);
     else if (offset < watch->scratch_bytes && touch.writes)
         memcpy(watch->unset + offset, &unset, bytes);
     else if (offset < watch->scratch_bytes)

@@ -62,7 +62,7 @@ typedef struct Compilation {
     bool relaxed_math;       /* the user allows reassociation and ignores NaN */
     bool hides_warnings;
     bool reads_full_header; /* of clang's built-ins, which is slow, but lets the program add overloads */
-    Table remarks;           /* those already printed */
+    Table remarks;          /* those already printed */
 } Compilation;
 
 /* Prints "file:line:column: error: ..." with the line and a caret, and jumps to `on_error`. */

@@ -61,7 +61,7 @@ typedef struct ocl2c_group {
     int disjoint; /* nonzero if OCL2C_ASSUMES_DISJOINT holds */
     /* Fails the launch with OCL2C_CHECK_FAILED. The first message stands, and no more work-groups start. */
     void (*report)(const struct ocl2c_group *group, const char *format, ...);
-    void *launch; /* the runtime's own */
+    void *launch;                        /* the runtime's own */
     const struct ocl2c_watcher *watcher; /* only with OCL2C_KERNEL_WATCHED */
 } ocl2c_group;
 

@@ -12,7 +12,7 @@ def bits(truths):
     return sum(int(truth) << lane for lane, truth in enumerate(truths)) % 2**31
 
 
-# An expression of x and `lane`, and its model for a sub-group's values. The second kind is for the lanes whose x is odd.
+# An expression of x and `lane`, and its model for a sub-group's values. The second kind is for lanes whose x is odd.
 ALL_LANES = {
     "get_sub_group_size()": lambda x, lane: len(x),
     "sub_group_reduce_add(x)": lambda x, lane: x.sum(),

@@ -12,25 +12,57 @@ kernel void k(global int *x, global uchar *bytes, int n) {
 
 # A faulty body, what its report says, and a correct one like it.
 CASES = {
-    "write, then read": (f"s[l] = i; {SYNC} s[l]++;\nx[i] = s[7 - l];", r":4.*:5|:5.*:4", f"s[l] = i; {SYNC} x[i] = s[7 - l];"),
+    "write, then read": (
+        f"s[l] = i; {SYNC} s[l]++;\nx[i] = s[7 - l];",
+        r":4.*:5|:5.*:4",
+        f"s[l] = i; {SYNC} x[i] = s[7 - l];",
+    ),
     "read, then write": (
         f"s[l] = i; {SYNC} x[i] = s[0]; s[l] = 9;",
         "race.*local memory.*no barrier between",
         f"s[l] = i; {SYNC} x[i] = s[0]; {SYNC} s[l] = 9;",
     ),
-    "between groups": (f"x[i] = 1; {SYNC} bytes[i] = x[i ^ 8];", "in another group", f"x[i] = 1; {SYNC} bytes[i] = x[i ^ 7];"),
-    "a last reader writes": ("int v = *x; if (i == 15) *x = v + 1;", r"\(15, 0, 0\) writes", "int v = *x; bytes[i] = v;"),
+    "between groups": (
+        f"x[i] = 1; {SYNC} bytes[i] = x[i ^ 8];",
+        "in another group",
+        f"x[i] = 1; {SYNC} bytes[i] = x[i ^ 7];",
+    ),
+    "a last reader writes": (
+        "int v = *x; if (i == 15) *x = v + 1;",
+        r"\(15, 0, 0\) writes",
+        "int v = *x; bytes[i] = v;",
+    ),
     "bytes": ("bytes[i / 2] = i + 1;", r"race.*\(8 times\)", "bytes[i] = i;"),
     "atomic and plain": ("atomic_inc(x); bytes[i] = *x;", "race", "bytes[i] = atomic_inc(x);"),
     "unequal writes": ("*x = i + 1;", "race", "*x = 5;"),
-    "local, unset": (f"if (l) s[l] = 1; {SYNC} x[i] = s[7 - l];", "stores.*never written", f"if (l) s[l] = 1; {SYNC} int v = s[7 - l]; x[i] = l < 7 ? v : 0;"),
-    "private, unset": ("int p[4]; p[n] = 1; if (p[i & 3]) x[i] = 1; else bytes[i] = 1;", "branches.*never written", "int p[4]; p[n] = 1; x[i] = p[n];"),
-    "half a word": ("union { int w; short h[2]; } u; u.h[0] = i; x[i] = u.w;", "never written", "union { int w; short h[2]; } u; u.h[0] = i; x[i] = (short)u.w;"),
-    "a copied struct": ("Box a, b; a.a[n] = 1; b = a; x[i] = b.b;", "never written", "Box a, b; a.a[n] = 1; b = a; x[i] = b.a[n];"),
+    "local, unset": (
+        f"if (l) s[l] = 1; {SYNC} x[i] = s[7 - l];",
+        "stores.*never written",
+        f"if (l) s[l] = 1; {SYNC} int v = s[7 - l]; x[i] = l < 7 ? v : 0;",
+    ),
+    "private, unset": (
+        "int p[4]; p[n] = 1; if (p[i & 3]) x[i] = 1; else bytes[i] = 1;",
+        "branches.*never written",
+        "int p[4]; p[n] = 1; x[i] = p[n];",
+    ),
+    "half a word": (
+        "union { int w; short h[2]; } u; u.h[0] = i; x[i] = u.w;",
+        "never written",
+        "union { int w; short h[2]; } u; u.h[0] = i; x[i] = (short)u.w;",
+    ),
+    "a copied struct": (
+        "Box a, b; a.a[n] = 1; b = a; x[i] = b.b;",
+        "never written",
+        "Box a, b; a.a[n] = 1; b = a; x[i] = b.a[n];",
+    ),
     "a row": ("rows[0][l] = 1;", "element 4 of a row or field whose length is 4", "(&rows[0][0])[l] = 1;"),
     "a field": ("Box box = {0}; x[i] = box.a[n + 3];", "element 4", "Box box = {0}; x[i] = &box.a[n + 3] - box.a;"),
     "a lock": ("x[1]++;", "race", "while (atomic_xchg(x, 1)); x[1]++; atomic_xchg(x, 0);"),
-    "group functions": ("x[i] = s[0];", "never written", "x[i] = work_group_reduce_add(i) + work_group_broadcast(i, 3);"),
+    "group functions": (
+        "x[i] = s[0];",
+        "never written",
+        "x[i] = work_group_reduce_add(i) + work_group_broadcast(i, 3);",
+    ),
 }
 
 

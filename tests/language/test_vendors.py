@@ -7,7 +7,9 @@ import pytest
 
 def answer(body, before="", options="--verify"):
     out = np.array([5], np.uint64)
-    ocl2c.build(f"{before}\nkernel void k(global ulong *out) {{ ulong five = *out; {body} }}", options).k((1,), None, out)
+    ocl2c.build(f"{before}\nkernel void k(global ulong *out) {{ ulong five = *out; {body} }}", options).k(
+        (1,), None, out
+    )
     return int(out[0])
 
 

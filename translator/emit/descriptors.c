@@ -21,7 +21,7 @@ static const struct {
     {OCL2C_KERNEL_SEES_GROUPS, "OCL2C_KERNEL_SEES_GROUPS"}, {OCL2C_KERNEL_NON_UNIFORM, "OCL2C_KERNEL_NON_UNIFORM"},
     {OCL2C_KERNEL_PRINTS, "OCL2C_KERNEL_PRINTS"},           {OCL2C_KERNEL_CHECKED, "OCL2C_KERNEL_CHECKED"},
     {OCL2C_KERNEL_FLUSHES, "OCL2C_KERNEL_FLUSHES"},         {OCL2C_KERNEL_WAITS, "OCL2C_KERNEL_WAITS"},
-    {OCL2C_KERNEL_HAS_FACTS, "OCL2C_KERNEL_HAS_FACTS"}, {OCL2C_KERNEL_WATCHED, "OCL2C_KERNEL_WATCHED"},
+    {OCL2C_KERNEL_HAS_FACTS, "OCL2C_KERNEL_HAS_FACTS"},     {OCL2C_KERNEL_WATCHED, "OCL2C_KERNEL_WATCHED"},
 };
 
 static const char *opencl_spelling(Arena *arena, const Type *type)
@@ -123,7 +123,7 @@ static void write_flags(const Module *module, const Function *kernel, FILE *out)
     unsigned flags = kernel_flags(kernel) | (kernel->has_whole_groups ? 0 : OCL2C_KERNEL_NON_UNIFORM) |
                      (has_facts(kernel) ? OCL2C_KERNEL_HAS_FACTS : 0) |
                      (module->compilation->options.checked ? OCL2C_KERNEL_CHECKED : 0) |
-(module->compilation->options.checks_all ? OCL2C_KERNEL_WATCHED : 0) |
+                     (module->compilation->options.checks_all ? OCL2C_KERNEL_WATCHED : 0) |
                      (module->flushes_subnormals ? OCL2C_KERNEL_FLUSHES : 0) | (kernel->waits ? OCL2C_KERNEL_WAITS : 0);
     const char *before = "    .flags = ";
     for (int i = 0; i < COUNT_OF(flag_names); i++)

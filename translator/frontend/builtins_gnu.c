@@ -31,7 +31,8 @@ Value lower_memory_fill(const Call *call)
     Node *bytes = build_convert(builder, U64, scalar_argument(call, 2));
     Scalar type = bytes->op != OP_CONSTANT || bytes->bits % 2 ? U8 : bytes->bits % 4 ? U16 : U32;
     Node *count = build_binary(builder, OP_DIV, bytes, build_integer(builder, U64, scalar_bytes(type)));
-    CountedLoop loop = open_counted_loop(call->lowering, build_bits(builder, U64, 0), count, build_bits(builder, U64, 1));
+    CountedLoop loop =
+        open_counted_loop(call->lowering, build_bits(builder, U64, 0), count, build_bits(builder, U64, 1));
     Value value;
     if (call->arguments[1].type->kind == TYPE_POINTER) {
         value = cell_at(call, 1, type, loop.index);

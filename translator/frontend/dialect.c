@@ -13,13 +13,21 @@ static const char prelude[] = "#undef __opencl_c_pipes\n#undef __opencl_c_device
 /* A program may use these, but sees their macros only if it defines them itself. They would lead portable code away
  * from floats and plain loops, which are faster here, and change the types that its launchers take. */
 static const char *const unannounced[] = {
-    "cl_khr_fp16", "cl_khr_subgroup_ballot", "cl_khr_subgroup_clustered_reduce", "cl_khr_subgroup_extended_types",
-    "cl_khr_subgroup_non_uniform_arithmetic", "cl_khr_subgroup_non_uniform_vote", "cl_khr_subgroup_shuffle",
-    "cl_khr_subgroup_shuffle_relative", "cl_intel_subgroups", "cl_intel_subgroups_short",
+    "cl_khr_fp16",
+    "cl_khr_subgroup_ballot",
+    "cl_khr_subgroup_clustered_reduce",
+    "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_arithmetic",
+    "cl_khr_subgroup_non_uniform_vote",
+    "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative",
+    "cl_intel_subgroups",
+    "cl_intel_subgroups_short",
 };
 
 static const char extensions[] =
-    "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,+cl_khr_subgroups,+cl_intel_subgroups,+cl_intel_subgroups_short,"
+    "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,+cl_khr_subgroups,+"
+    "cl_intel_subgroups,+cl_intel_subgroups_short,"
     "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
     "+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,"
     "+__opencl_c_fp64,+__opencl_c_images,+__opencl_c_3d_image_writes,+__opencl_c_read_write_images,"
@@ -28,10 +36,14 @@ static const char extensions[] =
 
 /* Which built-ins clang declares depends on these macros. Its header defines them, but not for preprocessed text. */
 static const char *const version_2_features[] = {
-    "-D__opencl_c_generic_address_space", "-D__opencl_c_work_group_collective_functions",
-    "-D__opencl_c_atomic_order_acq_rel",  "-D__opencl_c_atomic_order_seq_cst",
-    "-D__opencl_c_atomic_scope_device",   "-D__opencl_c_atomic_scope_all_devices",
-    "-D__opencl_c_read_write_images",     "-D__opencl_c_program_scope_global_variables",
+    "-D__opencl_c_generic_address_space",
+    "-D__opencl_c_work_group_collective_functions",
+    "-D__opencl_c_atomic_order_acq_rel",
+    "-D__opencl_c_atomic_order_seq_cst",
+    "-D__opencl_c_atomic_scope_device",
+    "-D__opencl_c_atomic_scope_all_devices",
+    "-D__opencl_c_read_write_images",
+    "-D__opencl_c_program_scope_global_variables",
     "-D__opencl_c_images",
 };
 

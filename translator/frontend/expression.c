@@ -217,7 +217,8 @@ static Value lower_cast(Lowering *lowering, CXCursor cast)
     Value value = lower_expression(lowering, operand);
     /* Clang has made a true into 1 by now, and a vector's true is -1. */
     if (type->kind == TYPE_VECTOR && value.type->kind == TYPE_SCALAR && casts_bool(lowering, cast, operand))
-        value = scalar_value(from_truth(lowering, truth_of(lowering, load(lowering, &value).parts[0]), type->is_half ? vector_type(F32, 2) : type));
+        value = scalar_value(from_truth(lowering, truth_of(lowering, load(lowering, &value).parts[0]),
+                                        type->is_half ? vector_type(F32, 2) : type));
     if (type->kind == TYPE_VECTOR && value.type->kind == TYPE_VECTOR && type != value.type) {
         value = load(lowering, &value);
         return reinterpret(lowering, &value, type);

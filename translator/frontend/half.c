@@ -93,8 +93,9 @@ Value lower_in_float(const Call *call, Value (*lower)(const Call *call))
     Value *arguments = NEW_ARRAY(lowering->arena, Value, call->count), second_result = {0};
     for (int i = 0; i < call->count; i++) {
         const Value *argument = &call->arguments[i];
-        arguments[i] = argument->type->is_half ? convert(lowering, argument, vector_type(real, width_of(argument->type)))
-                                               : *argument;
+        arguments[i] = argument->type->is_half
+                           ? convert(lowering, argument, vector_type(real, width_of(argument->type)))
+                           : *argument;
         if (!points_to_half(argument))
             continue;
         second_result = new_temporary(lowering, call->name, vector_type(F32, width_of(argument->type->element)));

@@ -206,7 +206,7 @@ static Value lower_address(Lowering *lowering, CXCursor expression)
 {
     CXCursor operand = bare_expression(last_operand(expression));
     Value place = operand.kind == CXCursor_ArraySubscriptExpr ? lower_subscript(lowering, operand, false)
- : lower_expression(lowering, last_operand(expression));
+                                                              : lower_expression(lowering, last_operand(expression));
     if (!place.address)
         place = copy_to_temporary(lowering, "literal", &place);
     return (Value){.type = type_of(lowering, expression), .parts = {place.address}};

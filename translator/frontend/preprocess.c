@@ -33,7 +33,8 @@ static void check_input(Compilation *compilation)
         fail(compilation, (Location){0}, "'%s' is a binary file, not OpenCL C source", path);
 }
 
-static Outcome run_clang(Compilation *compilation, const char *action, const char *option, int cpu_seconds, bool keeps_extensions)
+static Outcome run_clang(Compilation *compilation, const char *action, const char *option, int cpu_seconds,
+                         bool keeps_extensions)
 {
     Arena *arena = &compilation->arena;
     const char *path = compilation->options.input;
@@ -42,7 +43,8 @@ static Outcome run_clang(Compilation *compilation, const char *action, const cha
     APPEND(arena, arguments, option);
     APPEND(arena, arguments, *path == '-' || *path == '@' ? arena_format(arena, "./%s", path) : path);
     APPEND(arena, arguments, NULL);
-    Outcome outcome = run_process(compilation, arguments.items, source_prelude(compilation, keeps_extensions), cpu_seconds);
+    Outcome outcome =
+        run_process(compilation, arguments.items, source_prelude(compilation, keeps_extensions), cpu_seconds);
     if (outcome.ending == ENDED_TOO_LONG)
         fail(compilation, (Location){0},
              "with its macros and includes expanded, '%s' is larger than the limit of %d MiB", path,
@@ -127,7 +129,8 @@ bool diagnose(Compilation *compilation, const char *expanded)
 {
     const char *own = strstr(expanded, "\n# 1 \"/dev/stdin\"");
     bool uses_extensions = own && (strstr(own, "cl_khr_fp16") || strstr(own, "sub_group"));
-    Outcome outcome = run_clang(compilation, "-fsyntax-only", "-ferror-limit=10", MAX_DIAGNOSIS_SECONDS, uses_extensions);
+    Outcome outcome =
+        run_clang(compilation, "-fsyntax-only", "-ferror-limit=10", MAX_DIAGNOSIS_SECONDS, uses_extensions);
     fputs(outcome.errors, compilation->messages);
     return outcome.ending == ENDED_WELL;
 }

@@ -165,7 +165,8 @@ static void lower_by_kind(Lowering *lowering, CXCursor statement)
         build_node(lowering->builder, OP_GOTO, VOID, 0, NULL)->target = label;
         break;
     }
-    case CXCursor_GCCAsmStmt: FAIL(lowering, "inline assembly, such as PTX, is not supported; use the portable code beside it");
+    case CXCursor_GCCAsmStmt:
+        FAIL(lowering, "inline assembly, such as PTX, is not supported; use the portable code beside it");
     default: FAIL(lowering, "this statement is not supported");
     }
 }

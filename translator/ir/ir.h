@@ -139,7 +139,7 @@ typedef struct Variable {
     bool is_library; /* its name is a built-in's, which its values don't take */
     bool is_result;
     bool is_declared; /* by the source, so that it holds nothing at first */
-    bool is_shared; /* one for the work-group; every work-item that sets it gives the same value */
+    bool is_shared;   /* one for the work-group; every work-item that sets it gives the same value */
 } Variable;
 
 /* An address inside an object's initial bytes. */

@@ -95,7 +95,12 @@ const Type *vector_type(Scalar scalar, int count)
 #define HALF_VECTOR(count, slots) HALVES(count, slots, .kind = TYPE_VECTOR, .element = halves, .name = "half" #count)
 
 static const Type halves[WIDTH_COUNT] = {
-    HALVES(1, 1, .kind = TYPE_SCALAR, .name = "half"), HALF_VECTOR(2, 2), HALF_VECTOR(3, 4), HALF_VECTOR(4, 4), HALF_VECTOR(8, 8), HALF_VECTOR(16, 16),
+    HALVES(1, 1, .kind = TYPE_SCALAR, .name = "half"),
+    HALF_VECTOR(2, 2),
+    HALF_VECTOR(3, 4),
+    HALF_VECTOR(4, 4),
+    HALF_VECTOR(8, 8),
+    HALF_VECTOR(16, 16),
 };
 
 const Type *half_type(int count)

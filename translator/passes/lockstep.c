@@ -69,9 +69,10 @@ bool keep_lockstep(Work *work)
     const Node *load = stores.count && !kernel->waits ? first_trusting_load(work) : NULL;
     if (!load)
         return false;
-    warn(work->compilation, load->location,
-         "this may read what another work-item wrote since the last barrier, so work-items run in lockstep here as on a "
-         "GPU; portable code has barrier(CLK_LOCAL_MEM_FENCE) between the write and the read");
+    warn(
+        work->compilation, load->location,
+        "this may read what another work-item wrote since the last barrier, so work-items run in lockstep here as on a "
+        "GPU; portable code has barrier(CLK_LOCAL_MEM_FENCE) between the write and the read");
     for (int i = 0; i < stores.count; i++) {
         Builder builder = builder_before(work->arena, kernel, stores.items[i]);
         build_node(&builder, OP_BARRIER, VOID, 0, NULL)->is_lockstep = true;

@@ -17,10 +17,10 @@ typedef struct Watcher {
     Builder builder;
     Table strings;
     Node *item;
-    Variable *barriers;     /* that the work-item has passed */
-    Node **unset;           /* by node id: its unset bits, as a U64; NULL for none */
-    Variable **unset_in;    /* by variable id */
-    bool synchronises;      /* by atomics, in ways that the watcher cannot follow */
+    Variable *barriers;  /* that the work-item has passed */
+    Node **unset;        /* by node id: its unset bits, as a U64; NULL for none */
+    Variable **unset_in; /* by variable id */
+    bool synchronises;   /* by atomics, in ways that the watcher cannot follow */
 } Watcher;
 
 static Node *number(Watcher *watcher, uint64_t value)
@@ -97,8 +97,9 @@ static Node *unset_of_move(Watcher *watcher, Node *node)
     Node *operands[] = {build_convert(builder, node->operands[0]->type, unset_of(watcher, node->operands[0])),
                         node->operands[node->operand_count - 1]};
     Node *moved = bits_of(watcher, build_pure(builder, node->op, node->type, node->operand_count, operands));
-    return node->op == OP_CONVERT ? moved
-                                  : either(watcher, moved, all_if_any(watcher, unset_of(watcher, operands[1]), node->type));
+    return node->op == OP_CONVERT
+               ? moved
+               : either(watcher, moved, all_if_any(watcher, unset_of(watcher, operands[1]), node->type));
 }
 
 static Node *unset_of_operation(Watcher *watcher, Node *node)
@@ -133,8 +134,12 @@ static void report_if(Watcher *watcher, Node *is_faulty, const char *kind, const
         return;
     Builder outside = watcher->builder;
     watcher->builder = builder_inside(&outside, build_if(&outside, is_faulty)->body);
-    Node *operands[] = {place(watcher), watcher->item, string(watcher, kind), string(watcher, format),
-                        details ? details[0] : number(watcher, 0), details ? details[1] : number(watcher, 0)};
+    Node *operands[] = {place(watcher),
+                        watcher->item,
+                        string(watcher, kind),
+                        string(watcher, format),
+                        details ? details[0] : number(watcher, 0),
+                        details ? details[1] : number(watcher, 0)};
     call_watcher(watcher, "ocl2c_watch_fault", VOID, COUNT_OF(operands), operands);
     watcher->builder = outside;
 }
@@ -142,7 +147,8 @@ static void report_if(Watcher *watcher, Node *is_faulty, const char *kind, const
 static void require_set(Watcher *watcher, const Node *value, const char *use)
 {
     const char *format = arena_format(watcher->builder.arena, "%s that comes from memory which was never written", use);
-    report_if(watcher, build_convert(&watcher->builder, BOOL, unset_of(watcher, value)), "uninitialised value", format, NULL);
+    report_if(watcher, build_convert(&watcher->builder, BOOL, unset_of(watcher, value)), "uninitialised value", format,
+              NULL);
 }
 
 static void watch_access(Watcher *watcher, Node *node)
@@ -153,13 +159,19 @@ static void watch_access(Watcher *watcher, Node *node)
     require_set(watcher, node->operands[0], "uses an address");
     if (accessed_space(watcher->kernel, node) == SPACE_CONSTANT && root_of(node->operands[0])->op == OP_ADDRESS)
         return;
-    unsigned kind = is_atomic && !(stores && node->space != SPACE_GLOBAL) ? OCL2C_WATCH_ATOMIC : stores ? OCL2C_WATCH_WRITE : OCL2C_WATCH_READ;
+    unsigned kind = is_atomic && !(stores && node->space != SPACE_GLOBAL) ? OCL2C_WATCH_ATOMIC
+                    : stores                                              ? OCL2C_WATCH_WRITE
+                                                                          : OCL2C_WATCH_READ;
     const Node *root = root_of(node->operands[0]);
     if (root->op == OP_ADDRESS && root->object->is_library)
         return;
     Node *operands[] = {
-        place(watcher), watcher->item, build_get(builder, watcher->barriers), build_bits(builder, U32, kind),
-        node->operands[0], number(watcher, (uint64_t)scalar_bytes(accessed_type(node))),
+        place(watcher),
+        watcher->item,
+        build_get(builder, watcher->barriers),
+        build_bits(builder, U32, kind),
+        node->operands[0],
+        number(watcher, (uint64_t)scalar_bytes(accessed_type(node))),
         stores ? bits_of(watcher, node->operands[1]) : number(watcher, 0),
         stores ? unset_of(watcher, node->operands[1]) : number(watcher, 0),
     };
@@ -239,7 +251,9 @@ static void start_item(Watcher *watcher, unsigned granule, Node *whole)
 void add_watches(Module *module, Function *kernel)
 {
     Arena *arena = &module->compilation->arena;
-    Watcher watcher = {module, kernel, builder_at_end(arena, kernel, &kernel->body),
+    Watcher watcher = {module,
+                       kernel,
+                       builder_at_end(arena, kernel, &kernel->body),
                        .unset = NEW_ARRAY(arena, Node *, kernel->node_count),
                        .unset_in = NEW_ARRAY(arena, Variable *, kernel->variables.count),
                        .synchronises = kernel->waits || contains_op(&kernel->body, OP_FENCE)};

@@ -1,4 +1,5 @@
-/* Conversions between floats and halves, which are held in 16-bit integers. Ties round to even, and NaNs become quiet. */
+/* Conversions between floats and halves, which are held in 16-bit integers. Ties round to even, and NaNs become quiet.
+ */
 #ifndef OCL2C_SIMD_HALVES_H
 #define OCL2C_SIMD_HALVES_H
 
@@ -7,8 +8,8 @@
     { \
         float result; \
         OCL2C_ON_AVX2(OCL2C_TYPEDEF(Words, uint32_t, 4); OCL2C_TYPEDEF(Floats, float, 4); Floats wide; \
-                      const Words codes = {code}; \
-                      __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(codes)); return wide[0];) \
+                      const Words codes = {code}; __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(codes)); \
+                      return wide[0];) \
         OCL2C_ON_NEON(__fp16 narrow; __builtin_memcpy(&narrow, &code, 2); return narrow;) \
         const uint32_t size = code & 0x7fffU; \
         uint32_t bits = (size << 13) + (size >= 0x7c00 ? (255U - 31) << 23 : (127U - 15) << 23); \
@@ -26,8 +27,8 @@
     { \
         uint32_t bits, small; \
         OCL2C_ON_AVX2(OCL2C_TYPEDEF(Codes, uint16_t, 8); OCL2C_TYPEDEF(Floats, float, 4); Codes codes; \
-                      const Floats wide = {a}; \
-                      __asm__("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=x"(codes) : "x"(wide)); return codes[0];) \
+                      const Floats wide = {a}; __asm__("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=x"(codes) : "x"(wide)); \
+                      return codes[0];) \
         OCL2C_ON_NEON(__fp16 narrow = (__fp16)a; uint16_t code; __builtin_memcpy(&code, &narrow, 2); return code;) \
         const float shifted = __builtin_fabsf(a) + 0.5F; \
         __builtin_memcpy(&bits, &a, 4); \
@@ -67,10 +68,10 @@
 
 #define OCL2C_VECTOR_from_half(name, T, V, v) \
     OCL2C_SCALAR_from_half(ocl2c_##name##_one, T) \
-    OCL2C_HALF_CONVERSION(name, V, u16##v, uint16_t, float, "vcvtph2ps {%1, %0|%0, %1}")
+        OCL2C_HALF_CONVERSION(name, V, u16##v, uint16_t, float, "vcvtph2ps {%1, %0|%0, %1}")
 
 #define OCL2C_VECTOR_to_half(name, T, V, v) \
     OCL2C_SCALAR_to_half(ocl2c_##name##_one, T) \
-    OCL2C_HALF_CONVERSION(name, V, f32##v, float, uint16_t, "vcvtps2ph {$0, %1, %0|%0, %1, 0}")
+        OCL2C_HALF_CONVERSION(name, V, f32##v, float, uint16_t, "vcvtps2ph {$0, %1, %0|%0, %1, 0}")
 
 #endif
