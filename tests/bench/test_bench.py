@@ -52,7 +52,7 @@ def test_chart_compares_with_the_fastest_peer_that_was_right(tmp_path):
     results = dict(version=1, machine=dict(cpu="R&D", cores="2", compiler="cc"), runtimes=[], seconds=dict(core=rows))
     (tmp_path / "r.json").write_text(json.dumps(results))
     assert run("chart.py", "r.json", "r.svg", folder=tmp_path).returncode == 0
-    assert "Core suite: geometric mean 2.00×" in texts(tmp_path / "r.svg")
+    assert "Core: geometric mean 2.00×" in texts(tmp_path / "r.svg")
     assert texts(tmp_path / "r.svg")[-6:] == ["a<b", "8.00", "slow", "0.50", "wrong", "failed"]
 
 

@@ -160,7 +160,7 @@ IDIOMS = {
     ),
     "a reduction through volatile memory": (
         "volatile local float t[64]; int l = get_local_id(0); t[l] = a[x];"
-        "for (int s = n; s > 0; s >>= 1) { barrier(1); if (l < s) t[l] += t[l + s]; } c[x] = t[0];",
+        "for (int s = n; s > 0; s >>= 1) { barrier(1); if (l < s) t[l] += t[l + s]; } barrier(1); c[x] = t[0];",
         r"f32v_load\(&a",
     ),
     "settings in a buffer": ("c[x] = a[x] * exp(b[0]);", r"\A(?!.*for \(.*exp_f32).*exp_f32"),
