@@ -77,6 +77,8 @@ void release_data(Session *session, int kept)
 void end_session(Session *session)
 {
     release_data(session, 0);
+    for (int i = 0; i < session->cleanups.count; i++)
+        session->cleanups.items[i].release(session->cleanups.items[i].object);
     arena_free(&session->arena);
 }
 

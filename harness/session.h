@@ -20,8 +20,14 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
+typedef struct Cleanup {
+    void (*release)(void *object);
+    void *object;
+} Cleanup;
+
 typedef struct Session {
     Arena arena;
+    LIST(Cleanup) cleanups; /* for what the arena does not own */
     LIST(Bytes) mappings;
     size_t mapped_bytes;
     size_t memory_limit; /* zero: the machine's memory */

@@ -23,7 +23,12 @@ static bool is_program(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-/* Clang takes a third of GCC's time. It is there unless this machine only runs C that another has translated. */
+/* Clang takes a third of GCC's time, but flags that come with no CC were written for the system's compiler. */
+static bool uses_own_clang(void)
+{
+    return !host_setting("CC") && !host_setting("OCL2C_CFLAGS") && is_program(OCL2C_CLANG);
+}
+
 StringList compiler_words(Task *task)
 {
     StringList words = {0};
@@ -32,7 +37,7 @@ StringList compiler_words(Task *task)
         return words;
     split_text(task, host_setting("CC"), &words);
     if (!words.count)
-        APPEND(&task->arena, words, is_program(OCL2C_CLANG) ? OCL2C_CLANG : "cc");
+        APPEND(&task->arena, words, uses_own_clang() ? OCL2C_CLANG : "cc");
     split_text(task, "-O2 -march=native", &words);
     split_text(task, host_setting("OCL2C_CFLAGS"), &words);
     return words;
@@ -211,7 +216,7 @@ void compile_file(Task *task, const char *code, const char *library)
 void check_compiler(Task *task)
 {
     static const char code[] = "#include <ocl2c/kernel.h>\n";
-    if (!host_setting("CC") && !host_setting("OCL2C_CFLAGS") && is_program(OCL2C_CLANG))
+    if (uses_own_clang())
         return; /* the translator has just run it */
     fetch_or_compile(task, (Span){code, strlen(code)}, HOST_NO_TOOL);
 }

@@ -27,6 +27,11 @@ static bool succeeds(HostResult result)
     return has_succeeded;
 }
 
+static void free_source(void *program)
+{
+    host_free_program(program);
+}
+
 static HostProgram *read_source(Session *session, const Host *host, const Description *description, StringList flags)
 {
     StringList words = {0};
@@ -39,6 +44,7 @@ static HostProgram *read_source(Session *session, const Host *host, const Descri
     HostProgram *program = NULL;
     if (!succeeds(host_build(host, &source, (HostOptions){.items = words.items}, HOST_EXECUTABLE, &program)))
         stop(session, "%s was not translated", description->source);
+    APPEND(&session->arena, session->cleanups, {free_source, program});
     return program;
 }
 

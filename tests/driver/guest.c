@@ -113,6 +113,7 @@ START_TEST(a_compiler_that_always_fails_is_named_on_stderr_too_if_that_is_invite
 
 START_TEST(a_compiler_that_fails_at_the_first_launch_gives_an_error_and_may_recover)
 {
+    unsetenv("OCL2C_CFLAGS"); /* so that the compiler is clang */
     capture_stderr();
     open_driver();
     cl_mem buffer = make_ints(1, 4);

@@ -136,6 +136,15 @@ def test_compiler_and_flags_come_from_the_environment_of_the_moment(tmp_path, mo
     assert "-O2 -march=native -O0 -DMINE" in (tmp_path / "my-cc.log").read_text()
 
 
+def test_flags_without_a_compiler_are_for_the_systems(tmp_path, monkeypatch):
+    write_compiler(tmp_path / "cc", f'echo "$@" >> "$0.log"; exec {shutil.which("cc")} "$@"')
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.delenv("CC", raising=False)
+    monkeypatch.setenv("OCL2C_CFLAGS", "-O0 -DMINE")
+    assert answer(ocl2c.build(ANSWER, "-DVALUE=1")) == 1
+    assert "-DMINE" in (tmp_path / "cc.log").read_text()
+
+
 def test_python_runs_during_a_build_and_ctrl_c_ends_it(tmp_path, monkeypatch):
     def interrupt_once_compiling():
         while not (tmp_path / "slow-cc.started").exists():
