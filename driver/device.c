@@ -5,6 +5,8 @@
 #include "query.h"
 #include "settings.h"
 
+#include <stdio.h>
+
 struct _cl_device_id the_device = {{.dispatch = &dispatch_table, .kind = KIND_DEVICE}};
 
 enum {
@@ -25,6 +27,7 @@ enum {
 static const cl_name_version extensions[] = {
     {FIRST_VERSION, "cl_khr_3d_image_writes"},
     {FIRST_VERSION, "cl_khr_byte_addressable_store"},
+    {FIRST_VERSION, "cl_khr_fp16"},
     {FIRST_VERSION, "cl_khr_fp64"},
     {FIRST_VERSION, "cl_khr_global_int32_base_atomics"},
     {FIRST_VERSION, "cl_khr_global_int32_extended_atomics"},
@@ -34,6 +37,13 @@ static const cl_name_version extensions[] = {
     {FIRST_VERSION, "cl_khr_int64_extended_atomics"},
     {FIRST_VERSION, "cl_khr_local_int32_base_atomics"},
     {FIRST_VERSION, "cl_khr_local_int32_extended_atomics"},
+    {FIRST_VERSION, "cl_khr_subgroup_ballot"},
+    {FIRST_VERSION, "cl_khr_subgroup_clustered_reduce"},
+    {FIRST_VERSION, "cl_khr_subgroup_extended_types"},
+    {FIRST_VERSION, "cl_khr_subgroup_non_uniform_arithmetic"},
+    {FIRST_VERSION, "cl_khr_subgroup_non_uniform_vote"},
+    {FIRST_VERSION, "cl_khr_subgroup_shuffle"},
+    {FIRST_VERSION, "cl_khr_subgroup_shuffle_relative"},
 };
 
 static const cl_name_version language_features[] = {
@@ -98,7 +108,7 @@ static const FixedAnswer fixed_answers[] = {
     NUMBER(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
     NUMBER(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
     NUMBER(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC),
-    NUMBER(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, 0),
+    NUMBER(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC),
     NUMBER(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, EVERY_ORDER_AND_SCOPE),
     NUMBER(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities,
            EVERY_ORDER_AND_SCOPE | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
@@ -123,14 +133,14 @@ static const FixedAnswer fixed_answers[] = {
     NUMBER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, cl_uint, 1),
     NUMBER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
     NUMBER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
-    NUMBER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
+    NUMBER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 1),
     NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, cl_uint, 1),
     NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, cl_uint, 1),
     NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, cl_uint, 1),
     NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, cl_uint, 1),
     NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_uint, 1),
     NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
-    NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
+    NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 1),
 
     NUMBER(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, CL_TRUE),
     NUMBER(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
@@ -182,6 +192,17 @@ static const FixedAnswer fixed_answers[] = {
     NUMBER(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, 0),
     NUMBER(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 0),
 };
+
+const char *const *device_definitions(void)
+{
+    static char texts[LENGTH_OF(extensions)][sizeof "-D" + CL_NAME_VERSION_MAX_NAME_SIZE];
+    static const char *words[LENGTH_OF(extensions) + 2] = {"-D__OPENCL_VERSION__=300"};
+    for (size_t i = 0; i < LENGTH_OF(extensions); i++) {
+        snprintf(texts[i], sizeof texts[i], "-D%s", extensions[i].name);
+        words[i + 1] = texts[i];
+    }
+    return words;
+}
 
 /* One bit alone, as many programs compare the type with ==. */
 static cl_device_type device_type(void)

@@ -28,6 +28,9 @@ enum {
     HOST_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
 };
 
+/* The options that make a program's macros agree with the device's answers, ending with NULL. Call it once. */
+const char *const *device_definitions(void);
+
 /* CL_SUCCESS if the device is of that type, or else CL_DEVICE_NOT_FOUND or CL_INVALID_DEVICE_TYPE. */
 cl_int match_device_type(cl_device_type type);
 

@@ -1,5 +1,7 @@
 #include "settings.h"
 
+#include "device.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
@@ -26,34 +28,50 @@ static void find_prefix(void)
     }
 }
 
-static void take_own_options(char **words)
+static size_t length_of(const char *const *words)
 {
-    char **kept = words;
+    size_t length = 0;
+    while (words[length])
+        length++;
+    return length;
+}
+
+/* All but the driver's own go to the translator, after the device's. */
+static void take_options(const char *const *words)
+{
+    const char **kept = calloc(length_of(current.host.options) + length_of(words) + 1, sizeof *kept);
+    if (!kept) {
+        current.reading.status = HOST_OUT_OF_MEMORY;
+        return;
+    }
+    const char *const *definitions = current.host.options;
+    current.host.options = kept;
+    while (*definitions)
+        *kept++ = *definitions++;
     for (; *words; words++)
         if (strcmp(*words, "--as-gpu") == 0)
             current.poses_as_gpu = true;
         else
             *kept++ = *words;
-    *kept = NULL;
 }
 
 static void read_settings(void)
 {
     find_prefix();
     current.host.prefix = prefix;
+    current.host.options = device_definitions();
     const char *options = getenv("OCL2C_OPTIONS");
     current.may_print = options != NULL;
     if (!options)
         return;
-    char **words = NULL;
+    static char **words; /* kept for good */
     current.reading = host_split_words(options, &words);
     if (current.reading.status != HOST_SUCCESS) {
         fprintf(stderr, "ocl2c: OCL2C_OPTIONS cannot be read, so no program will build\n");
         print_message(current.reading.log);
         return;
     }
-    take_own_options(words);
-    current.host.options = (const char *const *)words;
+    take_options((const char *const *)words);
 }
 
 const Settings *settings(void)

@@ -78,8 +78,7 @@ static char *append_demands(char *end, cl_device_info list)
     SUCCEEDS(clGetDeviceInfo(device, list, sizeof rows, rows, &bytes));
     ck_assert_uint_gt(bytes, 0);
     for (size_t i = 0; i < bytes / sizeof *rows; i++)
-        if (strcmp(rows[i].name, "cl_khr_icd") != 0 && strcmp(rows[i].name, "cl_khr_image2d_from_buffer") != 0)
-            end += sprintf(end, "#ifndef %1$s\n#error %1$s\n#endif\n", rows[i].name);
+        end += sprintf(end, "#ifndef %1$s\n#error %1$s\n#endif\n", rows[i].name);
     return end;
 }
 
@@ -88,8 +87,10 @@ START_TEST(the_language_has_every_feature_that_the_device_lists)
     open_driver();
     static char source[1 << 15];
     char *end = append_demands(append_demands(source, CL_DEVICE_OPENCL_C_FEATURES), CL_DEVICE_EXTENSIONS_WITH_VERSION);
-    strcpy(end, "kernel void k(void) {}");
+    ck_assert_ptr_nonnull(strstr(source, "cl_khr_fp16"));
+    strcpy(end, "#if __OPENCL_VERSION__ != 300\n#error\n#endif\nkernel void k(void) {}");
     make_kernel(source, "-cl-std=CL3.0");
+    make_kernel(strstr(source, "#ifndef cl_khr"), NULL);
 }
 
 START_TEST(what_is_absent_is_reported_and_refused)
