@@ -65,3 +65,21 @@ def test_intels_shuffles_and_blocks():
     out = np.zeros(16, np.uint32)
     ocl2c.build(source).k((8,), (8,), out, np.arange(16, dtype=np.uint32))
     assert out.tolist() == [*range(3, 11), *range(6, 14)]
+
+
+@pytest.mark.parametrize(
+    "call, source",
+    [
+        ("sub_group_broadcast((half2)x, 3).y", lambda i: i // 8 * 8 + 3),
+        ("sub_group_shuffle_xor(x, 1)", lambda i: i ^ 1),
+        ("work_group_broadcast(x, 5)", lambda i: i // 16 * 16 + 5),
+    ],
+)
+def test_a_half_that_is_only_moved_keeps_its_bits(call, source):
+    text = f"""#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    __attribute__((intel_reqd_sub_group_size(8))) kernel void k(global half *data)
+    {{ half x = data[get_global_id(0)]; data[get_global_id(0)] = {call}; }}"""
+    signalling = np.arange(0x7C01, 0x7C21, dtype=np.uint16)
+    data = signalling.copy()
+    ocl2c.build(text, "-cl-std=CL3.0").k((32,), (16,), data.view(np.float16))
+    assert data.tolist() == signalling[source(np.arange(32))].tolist()

@@ -42,5 +42,5 @@ def read(file):
         configuration = Configuration(**record["configuration"])
     else:
         sys.exit(f"{file} has version {record['version']}; this script reads versions up to {VERSION}")
-    source = "".join(line for line in text.splitlines(True) if line.strip() not in kernels.SHARED_LINES)
+    source = "".join(line for line in text.splitlines(True) if line.rstrip() not in kernels.SHARED_LINES)
     return source, record["launch"], configuration

@@ -31,6 +31,8 @@ PRELUDE = {
     "whole": "int whole(float f) { return f > -1e6f && f < 1e6f ? (int)f : 7; }",
     "bits": "uint bits(float f) { return f == f ? as_uint(f) : 1u; }",
     "bits64": "ulong bits64(double d) { return d == d ? as_ulong(d) : 1ul; }",
+    "place_in_group": "uint place_in_group(void) "
+    "{ return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0); }",
 }
 TUPLES = [("uchar", length) for length in (2, 3, 4, 4, 4, 8)] + [("short", length) for length in (2, 3, 4)]
 TUPLES += [("uint", 2), ("uint", 4), ("float", 3), ("float", 4), ("ulong", 2)]
@@ -63,6 +65,27 @@ OF_VERSION_2 = {
         "#define RELEASE(p, value) atomic_store((volatile global atomic_uint *)p, value)",
         "#define RELEASE(p, value) *p = value",
     ),
+    **{
+        name: (
+            f"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\ntypedef half{width} {name};",
+            f"typedef float{width} {name};",
+        )
+        for name, width in (("HALF", ""), ("HALF2", 2), ("HALF4", 4))
+    },
+    "ROUNDED": (
+        "#define ROUNDED(x) ((HALF)(x))",
+        "float ROUNDED(float x) { float step = fmax(as_float(as_uint(x) & 0x7f800000), 0x1p-14f) * 0x1p13f; "
+        "return fabs(x) < 65520 ? copysign(fabs(x) + step - step, x) : x * INFINITY; }",
+    ),
+    "DECODED": (
+        "#define DECODED(code) as_half((ushort)(code))",
+        "float DECODED(ushort code) { int e = code >> 10 & 31, m = code & 1023; return (code >> 15 ? -1 : 1) * "
+        "(e == 31 ? m ? NAN : INFINITY : e ? (m + 1024) * as_float((e + 102) << 23) : m * 0x1p-24f); }",
+    ),
+    "SUB_GROUPS_OF": (
+        "#define SUB_GROUPS_OF(size) __attribute__((intel_reqd_sub_group_size(size)))",
+        "#define SUB_GROUPS_OF(size)",
+    ),
 }
 for name, (modern, older) in OF_VERSION_2.items():
     PRELUDE[name] = f"#if __OPENCL_C_VERSION__ >= 200\n{modern}\n#else\n{older}\n#endif"
@@ -81,6 +104,8 @@ def constant(rng, kind):
     if kind in ("float", "double"):
         value = rng.choice([0.0, -0.0, 1.0, -1.0, 0.5, 2.0, 3.0, 0.1, rng.randrange(-4000, 4000) / 16])
         return f"({value}{'f' * (kind == 'float')})"
+    if kind == "HALF":
+        return f"ROUNDED{constant(rng, 'float')}"
     if kind in VECTORS:
         return f"(({kind})({constant(rng, VECTORS[kind][0])}))"
     if kind == "Record":
@@ -91,7 +116,7 @@ def constant(rng, kind):
 
 def simplest(kind):
     """The constant that an expression of `kind` shrinks to."""
-    if kind in BITS or kind in VECTORS or kind in ("float", "double"):
+    if kind in BITS or kind in VECTORS or kind in ("float", "double", "HALF"):
         return {"int": "1", "uint": "1u", "float": "1.0f"}.get(kind, f"(({kind})1)")
     return "((Record){1})" if kind == "Record" else "1"
 
@@ -167,6 +192,14 @@ RULES["float2"] += ["($float4).hi", "($float4).even"]
 RULES["float3"] += ["($float4).xyz"]
 RULES["float4"] += ["convert_float4($int4)", "((float4)($float3, $float))", "((float4)($float2, $float2))"]
 RULES["Record"] = ["((Record){$char, $uint, $float, {$short, $short}, $ulong})", "($bool ? $Record : $Record)"]
+RULES["HALF"] = [f"ROUNDED($HALF {operator} $HALF)" for operator in "++--**/"]
+RULES["HALF"] += [f"ROUNDED(${kind})" for kind in ("float", "float", "tiny", "short", "uint")]
+RULES["HALF"] += ["(-$HALF)", "fabs($HALF)", "floor($HALF)", "ROUNDED(sqrt(fabs($HALF)))", "($bool ? $HALF : $HALF)"]
+RULES["HALF"] += ["(fmax($HALF, $HALF) + (HALF)0)", "DECODED($ushort)", "DECODED($ushort)"]
+RULES["HALF"] += [
+    f"ROUNDED(((HALF4)($HALF, $HALF, (HALF2)($HALF)) {operator} $HALF).{part})"
+    for operator, part in zip("+*-", "xyw", strict=True)
+]
 RULES["slot"] = ["(int)($integer & 3)", "(int)($uint % 3)", "(3 - $slot)"]
 RULES["step"] = ["$slot", "(int)($integer & 7)", "(int)($uint % 11)", "($slot * 4 + $slot)"]
 RULES["positive"] = ["($step + 1)", "($uchar + 1)"]

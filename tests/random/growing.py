@@ -10,6 +10,7 @@ import re
 import aliases
 import barriers
 import grammar
+import halves
 import memory
 import pointers
 import ragged
@@ -17,6 +18,7 @@ import ranges
 import shapes
 import signature
 import statements
+import sub_groups
 import themes
 import uniforms
 import waits
@@ -29,6 +31,7 @@ from tree import block
 PRIVATE_FEATURES = {statements.add_arrays: 3, pointers.add_pointers: 3, ranges.add_ranges: 2, uniforms.add_uniforms: 1}
 FEATURES = PRIVATE_FEATURES | {aliases.add_twins: 3, aliases.add_columns: 2, ragged.add_ragged: 1.5}
 FEATURES |= {memory.add_atomics: 1, waits.add_locks: 1, waits.add_relays: 1}
+FEATURES |= {halves.add_halves: 3, sub_groups.add_sub_groups: 6}
 
 
 def add_features(scope, features):

@@ -50,6 +50,8 @@ class Kernel:
         parameters = ", ".join(text for name, text in self.parameters.items() if name in used) or "void"
         required = arranged(self.shape.required_size, self.shape.axes)
         attribute = f"__attribute__((reqd_work_group_size{(*required, 1, 1)[:3]}))\n" if required else ""
+        if "offers" in used:
+            attribute += f"SUB_GROUPS_OF({self.demands['sub_group_size']})\n"
         text = f"{needed(functions, body)}{attribute}kernel void {self.name}({parameters}) {{\n{body}}}"
         text = re.sub(r"(?m)^\w+ k(\d+)f(\d)\(", sometimes_noinline, text)
         return printed(self.shape.arranged(text).replace("passed_on", self.name + "passed_on"))

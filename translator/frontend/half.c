@@ -53,16 +53,22 @@ bool involves_half(const Call *call)
     return has_half;
 }
 
+/* A float on the way would turn a signalling NaN into a quiet one. */
+static bool only_moves_bits(const Call *call)
+{
+    return strcmp(call->name, "bitselect") == 0 || strstr(call->name, "_broadcast") || strstr(call->name, "_shuffle");
+}
+
 /* Those that depend on the format have a function of their own in the library, which takes and gives bits. */
 static Value call_on_bits(const Call *call)
 {
     Value *bits = NEW_ARRAY(call->lowering->arena, Value, call->count);
     for (int i = 0; i < call->count; i++) {
         bits[i] = call->arguments[i];
-        bits[i].type = vector_type(U16, width_of(bits[i].type));
+        if (bits[i].type->is_half)
+            bits[i].type = vector_type(U16, width_of(bits[i].type));
     }
-    bool is_own = strcmp(call->name, "bitselect") != 0;
-    const char *name = arena_format(call->lowering->arena, "%s%s", call->name, is_own ? "_of_half" : "");
+    const char *name = arena_format(call->lowering->arena, "%s%s", call->name, only_moves_bits(call) ? "" : "_of_half");
     Value result = call_library(call->lowering, name, call->count, bits);
     for (int i = 0; i < width_of(call->type) && !call->type->is_half; i++)
         result.parts[i] = from_truth(call->lowering, truth_of(call->lowering, result.parts[i]), call->type);
@@ -85,8 +91,7 @@ static const char *name_for_floats(const Call *call)
 
 Value lower_in_float(const Call *call, Value (*lower)(const Call *call))
 {
-    if (is_named(call, "bitselect") || is_named(call, "nextafter") || is_named(call, "nan") ||
-        is_named(call, "isnormal"))
+    if (only_moves_bits(call) || is_named(call, "nextafter") || is_named(call, "nan") || is_named(call, "isnormal"))
         return call_on_bits(call);
     Lowering *lowering = call->lowering;
     Scalar real = is_named(call, "fma") ? F64 : F32; /* a float would round its sum twice */

@@ -8,7 +8,7 @@
     }
 
 QUERY(uint, get_max_sub_group_size, SIZE)
-QUERY(uint, get_sub_group_size, SIZE == 1 ? 1 : min(SIZE, items_in_group() - (item() - lane())))
+QUERY(uint, get_sub_group_size, items_in_group() % SIZE == 0 ? SIZE : min(SIZE, items_in_group() - (item() - lane())))
 QUERY(uint, get_sub_group_local_id, lane())
 QUERY(uint, get_sub_group_id, item() / SIZE)
 QUERY(uint, get_num_sub_groups, (items_in_group() + SIZE - 1) / SIZE)

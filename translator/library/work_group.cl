@@ -68,6 +68,7 @@ static uint group_size(void)
     COLLECTIVES(type, max, larger, least) \
     BROADCASTS(type)
 
+BROADCASTS(ushort) /* for halves */
 FOR_TYPE(int, min, max, INT_MIN, INT_MAX)
 FOR_TYPE(uint, min, max, 0, UINT_MAX)
 FOR_TYPE(long, min, max, LONG_MIN, LONG_MAX)
