@@ -41,8 +41,9 @@ struct ocl2c_watch {
     uint32_t lanes, group_items; /* the latter rounded up to whole sub-groups */
     size_t group;                /* the current one's number, plus one */
     uint32_t group_start, latest;
-    bool has_synchronised; /* the group has made an atomic that may order its accesses after others' */
-    unsigned char *unset;  /* a bit for each of local and private memory */
+    uint32_t latest_atomic; /* when one last came that may order accesses after others' */
+    uint32_t *atomic_times; /* the same for each sub-group of the group */
+    unsigned char *unset;   /* a bit for each of local and private memory */
     uintptr_t scratch;
     size_t scratch_bytes;
     ocl2c_fault faults[OCL2C_MOST_FAULTS];
@@ -80,6 +81,7 @@ static void ocl2c_allocate_cells(const ocl2c_group *group, ocl2c_watch *watch)
     for (size_t i = 0; i < watch->area_count && fits; i++)
         fits =
             (watch->areas[i].cells = calloc((watch->areas[i].bytes >> watch->granule_shift) + 1, sizeof(ocl2c_cell)));
+    fits = fits && (watch->atomic_times = calloc(watch->group_items, sizeof *watch->atomic_times));
     if (!fits || !(watch->unset = calloc(watch->scratch_bytes + 1, 1)))
         group->report(group, "--checked=all needs %.1f GB to watch these buffers, which does not fit; try smaller ones",
                       bytes / 1e9);
@@ -126,7 +128,6 @@ static int ocl2c_watch_start(const ocl2c_group *group, unsigned flags, unsigned 
     if (number != watch->group) {
         watch->group = number;
         watch->group_start = ++watch->latest;
-        watch->has_synchronised = false;
         memset(watch->unset, 0xFF, group->local_bytes);
     }
     return 1;
@@ -176,7 +177,7 @@ typedef struct ocl2c_touch {
     const ocl2c_group *group;
     ocl2c_watch *watch;
     ocl2c_visit visit;
-    bool writes, is_local, keeps_value;
+    bool writes, reads_atomically, is_local, keeps_value;
 } ocl2c_touch;
 
 static bool ocl2c_is_unordered(const ocl2c_touch *touch, ocl2c_visit earlier)
@@ -187,10 +188,24 @@ static bool ocl2c_is_unordered(const ocl2c_touch *touch, ocl2c_visit earlier)
     return earlier.time == touch->visit.time && (earlier.item ^ touch->visit.item) >= watch->lanes;
 }
 
+static uint32_t *ocl2c_atomic_time(const ocl2c_touch *touch)
+{
+    const ocl2c_watch *watch = touch->watch;
+    return &watch->atomic_times[touch->visit.item % watch->group_items / watch->lanes];
+}
+
+/* Another group's access may precede any atomic of this group; another work-item's, one that this one has just made. */
+static bool ocl2c_may_be_ordered_by_atomics(const ocl2c_touch *touch, ocl2c_visit earlier)
+{
+    const ocl2c_watch *watch = touch->watch;
+    return earlier.time < watch->group_start ? watch->latest_atomic >= watch->group_start
+                                             : *ocl2c_atomic_time(touch) == touch->visit.time;
+}
+
 static bool ocl2c_note_race(const ocl2c_touch *touch, ocl2c_visit earlier, bool was_write)
 {
     ocl2c_watch *watch = touch->watch;
-    if (watch->has_synchronised)
+    if (ocl2c_may_be_ordered_by_atomics(touch, earlier))
         return false;
     const char *other_place = watch->first_place + earlier.place;
     char *text = ocl2c_count_fault(watch, "data race", watch->first_place + touch->visit.place, other_place);
@@ -225,6 +240,8 @@ static bool ocl2c_touch_cell(const ocl2c_touch *touch, ocl2c_cell *cell, bool ma
 {
     bool races = may_report && !touch->keeps_value && ocl2c_is_unordered(touch, cell->write) &&
                  ocl2c_note_race(touch, cell->write, true);
+    if (touch->reads_atomically) /* it can share a cell with reads and with atomics alike, so it is not kept */
+        return races;
     for (int i = 0; i < 2 && may_report && !races; i++)
         races = (touch->writes || touch->visit.is_atomic != cell->shared[i].is_atomic) &&
                 ocl2c_is_unordered(touch, cell->shared[i]) && ocl2c_note_race(touch, cell->shared[i], false);
@@ -262,24 +279,26 @@ static uint64_t ocl2c_watch_access(const ocl2c_group *group, const char *place, 
     ocl2c_touch touch = {
         .group = group,
         .watch = watch,
-        .visit = {ocl2c_item_in_launch(watch, item), time & INT32_MAX, kind == OCL2C_WATCH_ATOMIC,
+        .visit = {ocl2c_item_in_launch(watch, item), time & INT32_MAX, kind > OCL2C_WATCH_ATOMIC_READ,
                   (int32_t)((uintptr_t)place - (uintptr_t)watch->first_place)},
         .writes = kind == OCL2C_WATCH_WRITE,
+        .reads_atomically = kind == OCL2C_WATCH_ATOMIC_READ,
     };
     touch.keeps_value =
         touch.writes && !(watch->flags & OCL2C_WATCH_EQUAL_WRITES) && memcmp(address, &bits, bytes) == 0;
     ocl2c_touch_cells(&touch, (uintptr_t)address, bytes);
-    watch->has_synchronised |= kind == OCL2C_WATCH_ATOMIC && watch->flags & OCL2C_WATCH_SYNCHRONISES;
+    if (kind >= OCL2C_WATCH_ATOMIC_READ && watch->flags & OCL2C_WATCH_SYNCHRONISES)
+        watch->latest_atomic = *ocl2c_atomic_time(&touch) = time;
 
     const size_t offset = (uintptr_t)address - watch->scratch;
     uint64_t found = 0;
     if (offset >= watch->scratch_bytes && unset)
         ocl2c_watch_fault(group, place, item, "uninitialised value",
                           "stores a value that comes from memory which was never written", 0, 0);
-    else if (offset < watch->scratch_bytes && touch.writes)
-        memcpy(watch->unset + offset, &unset, bytes);
-    else if (offset < watch->scratch_bytes)
+    if (offset < watch->scratch_bytes && !touch.writes)
         memcpy(&found, watch->unset + offset, bytes);
+    if (offset < watch->scratch_bytes && (touch.writes || kind == OCL2C_WATCH_ATOMIC_WRITE))
+        memcpy(watch->unset + offset, &unset, bytes);
     return found;
 }
 
@@ -312,6 +331,7 @@ OCL2C_API void ocl2c_end_watching(ocl2c_job *job)
     }
     for (size_t i = 0; i < watch->area_count; i++)
         free(watch->areas[i].cells);
+    free(watch->atomic_times);
     free(watch->unset);
     free(watch);
 }

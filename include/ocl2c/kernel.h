@@ -65,7 +65,13 @@ typedef struct ocl2c_group {
     const struct ocl2c_watcher *watcher; /* only with OCL2C_KERNEL_WATCHED */
 } ocl2c_group;
 
-enum { OCL2C_WATCH_READ, OCL2C_WATCH_WRITE, OCL2C_WATCH_ATOMIC };
+enum {
+    OCL2C_WATCH_READ,
+    OCL2C_WATCH_WRITE,
+    OCL2C_WATCH_ATOMIC_READ,
+    OCL2C_WATCH_ATOMIC_WRITE,
+    OCL2C_WATCH_ATOMIC_UPDATE
+};
 enum { OCL2C_WATCH_SYNCHRONISES = 1, OCL2C_WATCH_EQUAL_WRITES = 2 };
 
 /* What a kernel calls under --checked=all. A `place` is "file:line", and an `item` counts within its group. */

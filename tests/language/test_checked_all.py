@@ -9,6 +9,10 @@ HEAD = """typedef struct { int a[4], b; } Box;
 kernel void k(global int *x, global uchar *bytes, int n) {
     int i = get_global_id(0), l = get_local_id(0); local int s[8], rows[2][4];
 """
+RELAXED = [
+    "-DLOAD(p)=atomic_load_explicit((atomic_int*)(p),memory_order_relaxed)",
+    "-DSTORE(p,v)=atomic_store_explicit((atomic_int*)(p),v,memory_order_relaxed)",
+]
 
 # A faulty body, what its report says, and a correct one like it.
 CASES = {
@@ -58,6 +62,21 @@ CASES = {
     "a row": ("rows[0][l] = 1;", "element 4 of a row or field whose length is 4", "(&rows[0][0])[l] = 1;"),
     "a field": ("Box box = {0}; x[i] = box.a[n + 3];", "element 4", "Box box = {0}; x[i] = &box.a[n + 3] - box.a;"),
     "a lock": ("x[1]++;", "race", "while (atomic_xchg(x, 1)); x[1]++; atomic_xchg(x, 0);"),
+    "past a lock and a barrier": (
+        f"while (atomic_xchg(x, 1)); atomic_xchg(x, 0); {SYNC} s[0] = l;",
+        "writes local",
+        f"while (atomic_xchg(x, 1)); atomic_xchg(x, 0); {SYNC} s[l] = l;",
+    ),
+    "atomic loads and stores": (
+        "*x = i + 1; bytes[i] = LOAD(x);",
+        "race",
+        "STORE(x, i + 1); bytes[i] = LOAD(x) + LOAD(x + 1) + x[1];",
+    ),
+    "set by atomics": (
+        f"atomic_inc(&s[l]); {SYNC} x[i] = s[0];",
+        "never written",
+        f"if (l & 1) atomic_xchg(&s[l], 1); else STORE(&s[l], 2); {SYNC} x[i] = s[0] + s[1];",
+    ),
     "group functions": (
         "x[i] = s[0];",
         "never written",
@@ -67,7 +86,7 @@ CASES = {
 
 
 def launch(body, option="--checked=all"):
-    program = ocl2c.build(f"{HEAD}{body} }}", f"-w --verify -cl-std=CL2.0 {option}")
+    program = ocl2c.build(f"{HEAD}{body} }}", ["-w", "--verify", "-cl-std=CL2.0", option, *RELAXED])
     program.k((16,), (8,), np.zeros(16, np.int32), np.zeros(16, np.uint8), 1)
 
 

@@ -76,7 +76,7 @@ Value lower_atomic_fetch(const Call *call)
 Value lower_atomic_load(const Call *call)
 {
     Value place = pointee(&call->arguments[0]);
-    place.is_volatile = true;
+    place.is_volatile = place.is_atomic = true;
     Value value = load(call->lowering, &place);
     fence_unless_relaxed(call, 1);
     return value;
@@ -86,7 +86,7 @@ Value lower_atomic_store(const Call *call)
 {
     bool has_operand = !is_of_flag(call);
     Value place = pointee(&call->arguments[0]);
-    place.is_volatile = true;
+    place.is_volatile = place.is_atomic = true;
     Value value = has_operand ? call->arguments[1] : scalar_value(build_bits(call->builder, I32, 0));
     fence_unless_relaxed(call, 1 + has_operand);
     store(call->lowering, &place, &value);

@@ -32,7 +32,7 @@ typedef struct Value {
     Node *parts[MAX_WIDTH];
     Node *address;
     Space space;
-    bool is_volatile;
+    bool is_volatile, is_atomic;
     unsigned char components[MAX_WIDTH]; /* where each of a vector's scalars lies, counted from `address` */
     bool is_product;                     /* it comes straight from a `*`, so a sum may absorb it */
 } Value;

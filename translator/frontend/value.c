@@ -113,6 +113,7 @@ Value load(Lowering *lowering, const Value *value)
         if (!part) {
             part = build_load(lowering->builder, stored_scalar(value->type), address, value->space);
             part->is_volatile = value->is_volatile;
+            part->is_atomic = value->is_atomic;
         }
         loaded.parts[i] = build_convert(lowering->builder, value->type->scalar, part);
     }
@@ -130,7 +131,9 @@ void store(Lowering *lowering, const Value *place, const Value *value)
     for (int i = 0; place->address && i < width_of(place->type); i++) {
         Node *part = build_convert(lowering->builder, stored_scalar(place->type), converted.parts[i]);
         Node *address = component_address(lowering, place, i);
-        build_store(lowering->builder, address, part, place->space)->is_volatile = place->is_volatile;
+        Node *access = build_store(lowering->builder, address, part, place->space);
+        access->is_volatile = place->is_volatile;
+        access->is_atomic = place->is_atomic;
     }
 }
 

@@ -192,6 +192,7 @@ struct Node {
     int index;            /* PARAMETER, QUERY, RESULT, FIELD */
     Space space;          /* LOAD, STORE, ATOMIC */
     bool is_volatile;     /* LOAD, STORE */
+    bool is_atomic;       /* a volatile LOAD or STORE that the source makes with an atomic function */
     bool never_overflows; /* a signed ADD, SUB, MUL, NEG or CONVERT that overflows only where the source may not */
     bool is_speculative;  /* moved to where it may overflow after all, for a result that is then unused */
     bool is_likely;       /* IF */

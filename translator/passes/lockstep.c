@@ -20,7 +20,7 @@ typedef struct Finder {
 
 static bool is_volatile_local(const Function *kernel, const Node *node, Op op)
 {
-    return node->op == op && node->is_volatile && accessed_space(kernel, node) == SPACE_LOCAL;
+    return node->op == op && node->is_volatile && !node->is_atomic && accessed_space(kernel, node) == SPACE_LOCAL;
 }
 
 static void note_store(Finder *finder, Node *node)

@@ -151,17 +151,23 @@ static void require_set(Watcher *watcher, const Node *value, const char *use)
               NULL);
 }
 
+/* Where a kernel synchronises, `volatile` is taken for the atomics that OpenCL C 1.2 lacks. */
+static unsigned kind_of(const Watcher *watcher, const Node *access)
+{
+    if (access->op == OP_ATOMIC)
+        return access->atomic == ATOMIC_EXCHANGE ? OCL2C_WATCH_ATOMIC_WRITE : OCL2C_WATCH_ATOMIC_UPDATE;
+    if (access->is_atomic || (access->is_volatile && watcher->synchronises))
+        return access->op == OP_STORE ? OCL2C_WATCH_ATOMIC_WRITE : OCL2C_WATCH_ATOMIC_READ;
+    return access->op == OP_STORE ? OCL2C_WATCH_WRITE : OCL2C_WATCH_READ;
+}
+
 static void watch_access(Watcher *watcher, Node *node)
 {
     Builder *builder = &watcher->builder;
-    bool stores = node->op == OP_STORE;
-    bool is_atomic = node->op == OP_ATOMIC || (node->is_volatile && watcher->synchronises);
+    bool stores = node->op != OP_LOAD;
     require_set(watcher, node->operands[0], "uses an address");
     if (accessed_space(watcher->kernel, node) == SPACE_CONSTANT && root_of(node->operands[0])->op == OP_ADDRESS)
         return;
-    unsigned kind = is_atomic && !(stores && node->space != SPACE_GLOBAL) ? OCL2C_WATCH_ATOMIC
-                    : stores                                              ? OCL2C_WATCH_WRITE
-                                                                          : OCL2C_WATCH_READ;
     const Node *root = root_of(node->operands[0]);
     if (root->op == OP_ADDRESS && root->object->is_library)
         return;
@@ -169,14 +175,14 @@ static void watch_access(Watcher *watcher, Node *node)
         place(watcher),
         watcher->item,
         build_get(builder, watcher->barriers),
-        build_bits(builder, U32, kind),
+        build_bits(builder, U32, kind_of(watcher, node)),
         node->operands[0],
         number(watcher, (uint64_t)scalar_bytes(accessed_type(node))),
         stores ? bits_of(watcher, node->operands[1]) : number(watcher, 0),
         stores ? unset_of(watcher, node->operands[1]) : number(watcher, 0),
     };
     Node *call = call_watcher(watcher, "ocl2c_watch_access", U64, COUNT_OF(operands), operands);
-    watcher->unset[node->id] = stores ? NULL : call;
+    watcher->unset[node->id] = node->op == OP_STORE ? NULL : call;
 }
 
 static void watch_subscript(Watcher *watcher, Node *marker)
