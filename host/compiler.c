@@ -39,6 +39,10 @@ StringList compiler_words(Task *task)
     if (!words.count)
         APPEND(&task->arena, words, uses_own_clang() ? OCL2C_CLANG : "cc");
     split_text(task, "-O2 -march=native", &words);
+#ifdef __x86_64__
+    if (uses_own_clang()) /* for the vectors that it finds inside one work-item */
+        APPEND(&task->arena, words, "-mprefer-vector-width=512");
+#endif
     split_text(task, host_setting("OCL2C_CFLAGS"), &words);
     return words;
 }

@@ -112,7 +112,10 @@ typedef double f64 __attribute__((may_alias, aligned(1)));
 
 #define OCL2C_DEFINE_SCALAR_AS(op, T, name) OCL2C_SCALAR_##op(name, T)
 
-#define OCL2C_FUNCTION static OCL2C_TARGET_ATTRIBUTE __attribute__((unused))
+/* Unless told to align the stack, Clang spills vectors across cache lines. */
+#define OCL2C_FUNCTION \
+    static OCL2C_TARGET_ATTRIBUTE __attribute__((unused)) OCL2C_ON_CLANG( \
+        OCL2C_ON_AVX2(__attribute__((force_align_arg_pointer))))
 
 #define OCL2C_NOINLINE OCL2C_FUNCTION __attribute__((noinline))
 

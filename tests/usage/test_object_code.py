@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from workshop import COMPILERS, ROOT, SAXPY, program
+from workshop import CLANG, COMPILERS, ROOT, SAXPY, program
 
 IS_X86 = platform.machine() == "x86_64"
 TARGET = ["-march=x86-64-v3"] if IS_X86 else []
@@ -47,6 +47,26 @@ def test_inner_loops_use_packed_instructions(shop, name, compiler):
     flags = ["-std=c11", "-O2", *TARGET, "-fno-tree-vectorize", "-fno-tree-slp-vectorize"]
     shop.compile(*flags, "-c", "k.c", compiler=compiler)
     assert any(packed > scalar for packed, scalar in arithmetic_loops(shop))
+
+
+@pytest.mark.skipif(not IS_X86, reason="needs x86-64")
+def test_clang_folds_shuffles_of_64_bytes_and_aligns_its_spills(shop):
+    shop.write(
+        "k.cl",
+        """kernel void k(global const float4 *in, global float *out, int n) {
+            float16 a = 0, b = 1, c = 2;
+            for (int j = 0; j < n; j++) {
+                float16 x = in[get_global_id(0) * n + j].s0123012301230123;
+                a = a * x + b.s123456789abcdef0, b = b * x + c, c = c * x + a;
+            }
+            out[get_global_id(0)] = dot(a.lo.lo + a.hi.hi, b.lo.hi + c.hi.lo);
+        }""",
+    )
+    shop.run("ocl2c", "--disable=scalar-choice", "k.cl", "-o", "k.c")
+    shop.compile("-O2", "-march=x86-64-v4", "-S", "k.c", compiler=CLANG)
+    assembly = shop.read("k.s")
+    assert "_table" not in assembly and not re.search(r"\(%rsp,%r\w+,4\)", assembly)
+    assert set(re.findall(r"vmov([au])\w+\s+%zmm.*Spill", assembly)) == {"a"}
 
 
 def test_the_scalar_path_would_fail_that_test(shop):

@@ -140,7 +140,7 @@ static void add_operation(Estimator *estimator, const Node *node, Context contex
         cost->per_vector += count * context.vector;
         cost->per_lane += count / 4 * context.vector; /* it gathers what it reads */
     } else if (counts_work_items(node) || node->op == OP_CALL_MATH) {
-        cost->per_lane += (count + 3) * context.vector;
+        cost->per_lane += (count + 5) * context.vector; /* its operands pass through memory */
     } else if (node->op != OP_OFFSET) {
         Scalar type = has_trait(node, COMPARES) ? node->operands[0]->type : node->type;
         cost->calls += node->op == OP_CALL;

@@ -119,19 +119,22 @@
         } \
     }
 
-/* Declares a vector of integers that counts from zero. */
-#define OCL2C_DECLARE_IOTA(Vector, name) \
-    static const OCL2C_LANE(Vector) name##_table[64] __attribute__((aligned(sizeof(Vector)))) = { \
-        0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, \
-        22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, \
-        44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63}; \
-    const Vector name = *(const Vector *)name##_table
+#define OCL2C_COUNTING \
+    {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, \
+     22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, \
+     44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63}
 
 #ifdef __clang__
 
 #define OCL2C_ON_GCC(...)
 
 #define OCL2C_ON_CLANG(...) __VA_ARGS__
+
+/* Declares a vector of integers that counts from zero. Clang folds no load of more than 32 bytes from a table. */
+#define OCL2C_DECLARE_IOTA(Vector, name) \
+    OCL2C_TYPEDEF(name##_lanes, OCL2C_LANE(Vector), 64); \
+    const name##_lanes name##_all = OCL2C_COUNTING; \
+    const Vector name = *(const Vector *)&name##_all
 
 /* Lanes picked from a and then b, by a vector of indices that folds to a constant. A branch on which of the two
  * holds a lane would cost Clang more time than all the rest. */
@@ -157,6 +160,10 @@
 #define OCL2C_ON_GCC(...) __VA_ARGS__
 
 #define OCL2C_ON_CLANG(...)
+
+#define OCL2C_DECLARE_IOTA(Vector, name) \
+    static const OCL2C_LANE(Vector) name##_table[64] __attribute__((aligned(sizeof(Vector)))) = OCL2C_COUNTING; \
+    const Vector name = *(const Vector *)name##_table
 
 #define OCL2C_SHUFFLE(a, b, indices) __builtin_shuffle(a, b, indices)
 
