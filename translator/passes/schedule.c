@@ -231,6 +231,7 @@ static void explain_empty_lanes(const Work *work, const Node *region)
     const Function *function = work->function;
     int64_t extent = extent_along(function, function->lane_dimension),
             lanes = register_bytes(work) / region->gang.width.lane_bytes;
+    lanes = lanes < region->gang.width.most_lanes ? lanes : region->gang.width.most_lanes;
     int64_t slots = (extent + lanes - 1) / lanes * lanes;
     if (4 * extent < 3 * slots)
         remark(work->compilation, region->location,
