@@ -25,6 +25,8 @@ ALL_LANES = {
     "sub_group_shuffle(x, x % get_sub_group_size())": lambda x, lane: x[x[lane] % len(x)],
     "sub_group_shuffle_xor(x, SIZE > 1)": lambda x, lane: x[lane ^ (len(x) > 1)],
     "sub_group_any(x > 47) + 2 * sub_group_all(x > 1)": lambda x, lane: (x > 47).any() + 2 * (x > 1).all(),
+    "sub_group_ballot_bit_count((uint4)~0u) - SIZE": lambda x, lane: 0,
+    "sub_group_ballot_find_msb((uint4)~0u) - SIZE": lambda x, lane: -1,
     "sub_group_ballot(x > 20).x & INT_MAX": lambda x, lane: bits(x > 20),
 }
 ODD_LANES = {

@@ -52,7 +52,7 @@ static uint4 as_mask(ulong lanes)
 
 static ulong lanes_in(uint4 mask)
 {
-    return as_ulong(mask.xy) & builtin_present_lanes();
+    return as_ulong(mask.xy) & lanes_below(SIZE);
 }
 
 QUERY(ulong, active_lanes, ballot(true))
