@@ -34,6 +34,28 @@ def test_an_overload_leaves_the_built_in_of_its_name():
     assert answer("*out = max((Box){five}) + max(1, 2);", before) == 9
 
 
+@pytest.mark.parametrize(
+    "call, expected",
+    [
+        ("dot((uchar4)(255, 2, 3, five), (uchar4)255)", 265 * 255),
+        ("dot((char4)(-128, 2, 3, five), (uchar4)(255, 1, 1, 1))", -128 * 255 + 10),
+        ("dot_4x8packed_ss_int(0x80FF0000u + five, 0x80020003u)", 128 * 128 - 2 + 15),
+        ("dot_4x8packed_us_int(0xFF00u + five, 0xFF01u)", -250),
+        ("dot_acc_sat((uchar4)five, (uchar4)9, UINT_MAX - 3)", 2**32 - 1),
+        ("dot_acc_sat_4x8packed_su_int(0xFFu, five, INT_MIN + 2)", -(2**31)),
+        ("dot_acc_sat_4x8packed_uu_uint(0xFFu, five, 1u)", 1276),
+    ],
+)
+def test_dot_products_of_bytes(call, expected):
+    assert answer(f"*out = (long){call};") == expected % 2**64
+
+
+@pytest.mark.parametrize("attribute", ["", "__attribute__((overloadable))"])
+def test_a_program_may_define_such_a_function_itself(attribute):
+    before = f"{attribute} int dot_acc_sat(char4 a, char4 b, int c) {{ return 77; }}"
+    assert answer("*out = dot_acc_sat((char4)five, (char4)1, 0);", before) == 77
+
+
 def test_portable_code_stays_with_floats_unless_told():
     before = "#ifdef cl_khr_fp16\n#define BYTES 2\n#else\n#define BYTES 4\n#endif"
     assert [answer("*out = BYTES;", before, options) for options in ("", "-Dcl_khr_fp16")] == [4, 2]

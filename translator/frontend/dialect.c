@@ -14,6 +14,9 @@ static const char prelude[] = "#undef __opencl_c_pipes\n#undef __opencl_c_device
  * from floats and plain loops, which are faster here, and change the types that its launchers take. */
 static const char *const unannounced[] = {
     "cl_khr_fp16",
+    "cl_khr_integer_dot_product",
+    "__opencl_c_integer_dot_product_input_4x8bit",
+    "__opencl_c_integer_dot_product_input_4x8bit_packed",
     "cl_khr_subgroup_ballot",
     "cl_khr_subgroup_clustered_reduce",
     "cl_khr_subgroup_extended_types",

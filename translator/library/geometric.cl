@@ -22,6 +22,30 @@ FAST_FORMS(float2)
 FAST_FORMS(float3)
 FAST_FORMS(float4)
 
+/* cl_khr_integer_dot_product. */
+#define INTEGER_DOTS(A, B, sum, signs) \
+    OVERLOAD sum builtin_dot(A a, B b) \
+    { \
+        return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; \
+    } \
+    OVERLOAD sum builtin_dot_acc_sat(A a, B b, sum before) \
+    { \
+        return add_sat(builtin_dot(a, b), before); \
+    } \
+    OVERLOAD sum builtin_dot_4x8packed_##signs##_##sum(uint a, uint b) \
+    { \
+        return builtin_dot(as_##A(a), as_##B(b)); \
+    } \
+    OVERLOAD sum builtin_dot_acc_sat_4x8packed_##signs##_##sum(uint a, uint b, sum before) \
+    { \
+        return add_sat(builtin_dot(as_##A(a), as_##B(b)), before); \
+    }
+
+INTEGER_DOTS(uchar4, uchar4, uint, uu)
+INTEGER_DOTS(char4, char4, int, ss)
+INTEGER_DOTS(uchar4, char4, int, us)
+INTEGER_DOTS(char4, uchar4, int, su)
+
 #else
 
 OVERLOAD real builtin_dot(real a, real b)
