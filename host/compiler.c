@@ -35,12 +35,13 @@ StringList compiler_words(Task *task)
     append_words(task, &words, task->compiler);
     if (words.count)
         return words;
+    const bool is_own_clang = uses_own_clang();
     split_text(task, host_setting("CC"), &words);
     if (!words.count)
-        APPEND(&task->arena, words, uses_own_clang() ? OCL2C_CLANG : "cc");
+        APPEND(&task->arena, words, is_own_clang ? OCL2C_CLANG : "cc");
     split_text(task, "-O2 -march=native", &words);
 #ifdef __x86_64__
-    if (uses_own_clang()) /* for the vectors that it finds inside one work-item */
+    if (is_own_clang) /* for the vectors that it finds inside one work-item */
         APPEND(&task->arena, words, "-mprefer-vector-width=512");
 #endif
     split_text(task, host_setting("OCL2C_CFLAGS"), &words);

@@ -53,10 +53,15 @@ bool involves_half(const Call *call)
     return has_half;
 }
 
+static bool is_named(const Call *call, const char *name)
+{
+    return strcmp(call->name, name) == 0;
+}
+
 /* A float on the way would turn a signalling NaN into a quiet one. */
 static bool only_moves_bits(const Call *call)
 {
-    return strcmp(call->name, "bitselect") == 0 || strstr(call->name, "_broadcast") || strstr(call->name, "_shuffle");
+    return is_named(call, "bitselect") || strstr(call->name, "_broadcast") || strstr(call->name, "_shuffle");
 }
 
 /* Those that depend on the format have a function of their own in the library, which takes and gives bits. */
@@ -74,11 +79,6 @@ static Value call_on_bits(const Call *call)
         result.parts[i] = from_truth(call->lowering, truth_of(call->lowering, result.parts[i]), call->type);
     result.type = call->type;
     return result;
-}
-
-static bool is_named(const Call *call, const char *name)
-{
-    return strcmp(call->name, name) == 0;
 }
 
 /* read_imageh is read_imagef, rounded. */

@@ -162,6 +162,12 @@ static int vectors_for(const Work *work, const Cost *cost)
     return is_enabled(work->compilation, "vectors") ? vectors : 1;
 }
 
+static int lanes_in_vector(const Work *work, const Gang *gang)
+{
+    int lanes = register_bytes(work) / gang->width.lane_bytes;
+    return lanes < gang->width.most_lanes ? lanes : gang->width.most_lanes;
+}
+
 /* No more lanes or vectors than a known row fills, and as many as divide it. */
 static void fit_to_row(const Work *work, Gang *gang)
 {
@@ -170,8 +176,7 @@ static void fit_to_row(const Work *work, Gang *gang)
         return;
     while (gang->width.most_lanes / 2 >= extent && gang->width.most_lanes * gang->width.lane_bytes > 16)
         gang->width.most_lanes /= 2;
-    int lanes = register_bytes(work) / gang->width.lane_bytes;
-    int64_t vectors = extent / (lanes < gang->width.most_lanes ? lanes : gang->width.most_lanes);
+    int64_t vectors = extent / lanes_in_vector(work, gang);
     if (gang->width.most_lanes * gang->width.lane_bytes >= 64) /* which is no limit, and needs no name of its own */
         gang->width.most_lanes = 64;
     while (gang->vectors > 1 && (gang->vectors > vectors || (vectors < 16 && vectors % gang->vectors)))
@@ -229,9 +234,7 @@ static Gang gang_for(const Work *work, const Node *region, const Cost *cost)
 static void explain_empty_lanes(const Work *work, const Node *region)
 {
     const Function *function = work->function;
-    int64_t extent = extent_along(function, function->lane_dimension),
-            lanes = register_bytes(work) / region->gang.width.lane_bytes;
-    lanes = lanes < region->gang.width.most_lanes ? lanes : region->gang.width.most_lanes;
+    int64_t extent = extent_along(function, function->lane_dimension), lanes = lanes_in_vector(work, &region->gang);
     int64_t slots = (extent + lanes - 1) / lanes * lanes;
     if (4 * extent < 3 * slots)
         remark(work->compilation, region->location,
